@@ -1,0 +1,23 @@
+---
+namespace: perflab
+name: mitigations
+version: 0.1.0
+readme: README.md
+authors:
+  - The perflab.mitigations maintainers
+description: Measure what CPU-vulnerability mitigations cost your database, on your own machine.
+license:
+  - GPL-3.0-or-later
+tags: [database, linux, security, benchmark, postgresql]
+dependencies:
+  ansible.posix: ">=1.5.4"
+  community.postgresql: ">=3.4.0"
+build_ignore:
+  - playbooks/collections
+  - .*
+  - "*.tar.gz"
+  - benchmarks
+  - molecule
+  - results
+  - tests
+  - Makefile

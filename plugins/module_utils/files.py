@@ -1,0 +1,55 @@
+"""Files that survive a power cut whole, or not at all."""
+
+import contextlib
+import json
+import os
+from typing import Any, Callable, Optional
+
+
+def read(path: str) -> Optional[str]:
+    """The text of a file, or None where the kernel or the disk has none to give."""
+    try:
+        with open(path, encoding="utf-8", errors="surrogateescape", newline="") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def read_value(path: str) -> str:
+    return (read(path) or "").strip()
+
+
+def read_json(path: str) -> Any:
+    return json.loads(read(path) or "null")
+
+
+def write(path: str, text: str, mode: int = 0o644) -> None:
+    _publish(path, text, mode, os.replace)
+
+
+def write_new(path: str, text: str, mode: int = 0o644) -> None:
+    """Like write, but raises FileExistsError rather than replace a file."""
+    _publish(path, text, mode, os.link)
+
+
+def remove(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def _publish(path: str, text: str, mode: int, place: Callable[[str, str], None]) -> None:
+    folder, name = os.path.split(os.path.abspath(path))
+    os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f".{name}.{os.getpid()}")
+    try:
+        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode)
+        with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        place(draft, path)
+    finally:
+        remove(draft)
+    descriptor = os.open(folder, os.O_RDONLY)
+    os.fsync(descriptor)
+    os.close(descriptor)
