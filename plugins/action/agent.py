@@ -1,0 +1,16 @@
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils.action import Action
+
+
+class ActionModule(Action):
+    ARGUMENTS = {"call": {"required": True}, "args": {"type": "dict", "default": {}}}
+
+    def act(self, args: dict[str, Any]) -> dict[str, Any]:
+        value = self.remote().call(args["call"], args["args"])
+        return {"value": value, "changed": isinstance(value, dict) and bool(value.get("changed"))}

@@ -1,0 +1,45 @@
+"""Calls one function of this package: a JSON request on stdin, a JSON answer on stdout.
+
+The runner role installs the package on the host once. A call then costs one interpreter start, where a module is
+shipped, unpacked and compiled every time.
+"""
+
+import json
+import os
+import sys
+from importlib import import_module
+from typing import Any, Dict, List
+
+from . import deadline, lease
+from .commands import HostError
+
+PACKAGE = "perflab_agent"
+ANSWER = "perflab-answer:"
+
+
+def command(python: str, folder: str, module: str) -> List[str]:
+    """The command that runs main() of one module of the package that is installed in a folder."""
+    start = f"import sys; sys.path[0] = sys.argv[1]; from {PACKAGE}.{module} import main; main()"
+    return [python, "-S", "-E", "-c", start, folder]
+
+
+def call(name: str, args: Dict[str, Any], home: str) -> Any:
+    module, _, attribute = name.partition(".")
+    function = getattr(import_module("." + module, __package__), attribute)
+    if "home" in function.__code__.co_varnames[: function.__code__.co_argcount]:
+        args = dict(args, home=home)
+    return function(**args)
+
+
+def main() -> None:
+    os.umask(0o022)
+    os.chdir("/")
+    request = json.loads(sys.stdin.read())
+    try:
+        if request["owner"]:
+            lease.renew(request["home"], request["owner"])
+            deadline.move(request["home"], 0)
+        answer = {"value": call(request["call"], request["args"], request["home"])}
+    except (HostError, OSError) as error:
+        answer = {"error": str(error)}
+    print(ANSWER + json.dumps(answer))

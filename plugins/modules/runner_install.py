@@ -1,0 +1,91 @@
+#!/usr/bin/python
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+DOCUMENTATION = r"""
+module: runner_install
+short_description: Install the collection's host-side code
+description:
+  - Makes the work folder, and puts the code that M(perflab.mitigations.agent) calls beside the host's records.
+author: perflab.mitigations maintainers (!UNKNOWN)
+options:
+  dedicated:
+    description: Whether files may be written outside the work folder.
+    type: bool
+    required: true
+  data_dir:
+    description: The work folder.
+    type: path
+  sources:
+    description: The code by file name. The action plugin fills this in.
+    type: dict
+"""
+
+EXAMPLES = r"""
+- name: Install the runner
+  perflab.mitigations.runner_install:
+    dedicated: false
+"""
+
+RETURN = r"""
+host:
+  description: The folders C(home), C(work), C(data) and C(agent), the C(python) that runs the code, and C(dedicated).
+  returned: always
+  type: dict
+"""
+
+import compileall
+import hashlib
+import json
+import os
+import sys
+from typing import Dict
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import files
+from ..module_utils.agent import PACKAGE
+from ..module_utils.places import places
+
+
+def install(folder: str, sources: Dict[str, str]) -> bool:
+    package = os.path.join(folder, PACKAGE)
+    last = os.path.join(package, "__init__.py")
+    if os.path.exists(last):
+        return False
+    for name, text in sources.items():
+        files.write(os.path.join(package, name), text)
+    files.write(last, "")
+    compileall.compile_dir(package, quiet=2)
+    return True
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "dedicated": {"type": "bool", "required": True},
+            "data_dir": {"type": "path"},
+            "sources": {"type": "dict"},
+        }
+    )
+    dedicated, sources = module.params["dedicated"], module.params["sources"]
+    host = places(dedicated, module.params["data_dir"])
+    os.umask(0o022)
+    try:
+        for folder in (host["work"], host["home"], host["data"]):
+            os.makedirs(folder, exist_ok=True)
+            # We run code from here, and anyone could have made a folder under /var/tmp.
+            if not dedicated and os.lstat(folder).st_uid != os.geteuid():
+                module.fail_json(msg=f"bench_data_dir: {folder} belongs to another user")
+        digest = hashlib.sha256(json.dumps(sources, sort_keys=True).encode()).hexdigest()[:12]
+        agent = os.path.join(host["home"], "agent", digest)
+        changed = install(agent, sources)
+    except OSError as error:
+        module.fail_json(msg=f"bench_data_dir: {error}")
+    module.exit_json(
+        changed=changed, invocation={}, host=dict(host, agent=agent, python=sys.executable, dedicated=dedicated)
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,13 @@
+---
+- name: Install the runner once per playbook
+  when: runner_host is not defined
+  block:
+    - name: Install the runner
+      perflab.mitigations.runner_install:
+        dedicated: "{{ runner_dedicated }}"
+        data_dir: "{{ runner_data_dir }}"
+      register: __runner_installed
+
+    - name: Remember where it is
+      ansible.builtin.set_fact:
+        runner_host: "{{ __runner_installed.host }}"
