@@ -1,0 +1,2 @@
+---
+arangobench_workloads: []

@@ -1,0 +1,26 @@
+---
+- name: Check the host
+  perflab.mitigations.arangodb_check:
+    package: "{{ __arangodb_package.name }}"
+    port: "{{ arangodb_port }}"
+    dedicated: "{{ bench_dedicated_host | default(false) }}"
+    work: "{{ bench_data_dir | default('') }}"
+  register: __arangodb_host
+
+- name: Read the package's checksum
+  ansible.builtin.stat:
+    path: "{{ arangodb_file | expanduser | realpath }}"
+    checksum_algorithm: sha256
+    get_mime: false
+    get_attributes: false
+  delegate_to: localhost
+  become: false
+  register: __arangodb_found
+  when: arangodb_file | length > 0
+
+- name: List the problems
+  ansible.builtin.set_fact:
+    arangodb_problems: "{{ __arangodb_host.problems + ([wrong_file] if arangodb_file and found != arangodb_sha256 | lower else []) }}"
+  vars:
+    found: "{{ __arangodb_found.stat.checksum | default('no such file') }}"
+    wrong_file: "bench_arangodb.file: {{ arangodb_file }} lacks the given sha256 (found: {{ found }})"

@@ -1,0 +1,48 @@
+"""How ArangoDB's programs read their options, and what they need before they start."""
+
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+SHARE = Path(__file__).parent
+VERSION_TEXT = (SHARE / "VERSION").read_text()
+VERSION = tuple(map(int, VERSION_TEXT.split(".")))
+
+
+def log(level, message):
+    print(f"{time.strftime('%FT%TZ', time.gmtime())} [{os.getpid()}] {level} {message}", flush=True)
+
+
+def fatal(message):
+    log("FATAL", message)
+    sys.exit(1)
+
+
+def read(defaults, obsolete=()):
+    if "--version" in sys.argv:
+        print(f"{VERSION_TEXT}\n\narchitecture: 64bit\nlicense: community")
+        sys.exit()
+    if "--dump-options" in sys.argv and VERSION >= (3, 4):
+        print(json.dumps({name: {"obsolete": name in obsolete} for name in [*defaults, *obsolete]}))
+        sys.exit()
+    options = {"configuration": None, **defaults}
+    for argument in sys.argv[1:]:
+        name, _, value = argument.removeprefix("--").partition("=")
+        if name not in options and name not in obsolete:
+            fatal(f"Error while processing command-line options: unknown option '--{name}'")
+        options[name] = re.sub(r"@([^@]*)@", lambda found: os.environ.get(found[1], "") if found[1] else "@", value)
+    if options["configuration"] != "none":
+        fatal("cannot find configuration file")
+    if not os.path.isfile(os.environ.get("ICU_DATA", "") + "icudtl.dat"):
+        fatal("failed to initialize ICU library")
+    return options
+
+
+def address(options):
+    host, port = options["server.endpoint"].removeprefix("tcp://").split(":")
+    if host != "127.0.0.1":
+        fatal("the double keeps to 127.0.0.1")
+    return host, int(port)
