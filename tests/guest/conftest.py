@@ -1,0 +1,16 @@
+import pytest
+from support.lab import Lab
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """Playbook logs and the guests' consoles stay in tmp_path."""
+    lab = Lab(tmp_path)
+    yield lab
+    lab.close()
+
+
+@pytest.fixture
+def guest(lab):
+    """A fresh, running guest: the host lab1 of the lab fixture's inventory."""
+    return lab.add_guest()

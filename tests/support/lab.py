@@ -1,0 +1,167 @@
+"""Guests for tests, and playbooks run against them."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ansible_collections.perflab.mitigations.plugins.plugin_utils import lab
+
+REPO = Path(__file__).resolve().parents[2]
+LAB_HOME = Path.home() / ".cache" / "perflab-lab"
+
+
+def wait_for(condition, seconds=300, pause=0.5):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"waited {seconds} s in vain"
+        time.sleep(pause)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class Guest(lab.Guest):
+    def attempt(self, script, timeout=600):
+        """Runs a shell script as root, and returns the finished process."""
+        command = [*self.ssh_command, "-o", "ControlMaster=auto", "-o", "ControlPersist=60"]
+        command += ["-o", f"ControlPath={self.folder}/ssh.sock", script]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout)
+
+    def ssh(self, script, timeout=600):
+        """The output of a shell script that must succeed."""
+        result = self.attempt(script, timeout)
+        assert result.returncode == 0, f"{script}\n{result.stdout}{result.stderr}"
+        return result.stdout.strip()
+
+    def boot_id(self):
+        return self.ssh("cat /proc/sys/kernel/random/boot_id")
+
+    def boots(self):
+        """How often GRUB has loaded a kernel, as the serial console saw it."""
+        return self.console.read_bytes().count(b"Booting `")
+
+    def reset(self):
+        self.monitor("system_reset")
+
+
+class Playbook:
+    """ansible-playbook, running in the background."""
+
+    def __init__(self, argv, log):
+        self.log = log
+        environment = os.environ | {"ANSIBLE_COLLECTIONS_PATH": str(REPO / "playbooks" / "collections")}
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                argv,
+                cwd=log.parent,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def finish(self, succeeds=True, timeout=3000):
+        """Waits for the end, checks the exit code, and returns the output."""
+        assert (self.process.wait(timeout) == 0) == succeeds, f"see {self.log}\n{self.output[-6000:]}"
+        return self.output
+
+    def wait_for(self, condition, seconds=900):
+        def met():
+            assert self.process.poll() is None, f"the playbook ended early; see {self.log}\n{self.output[-6000:]}"
+            return condition()
+
+        return wait_for(met, seconds)
+
+    def kill(self):
+        """SIGKILL for the playbook and its workers, which have sessions of their own."""
+        if self.process.poll() is None:
+            _kill_tree(self.process.pid)
+            self.process.wait()
+
+
+def _kill_tree(pid):
+    try:
+        os.kill(pid, signal.SIGSTOP)
+        children = subprocess.run(["pgrep", "--parent", str(pid)], capture_output=True, text=True).stdout.split()
+        for child in children:
+            _kill_tree(int(child))
+        os.kill(pid, signal.SIGKILL)
+    except ProcessLookupError:
+        pass
+
+
+class Lab:
+    """An inventory like inventories/lab, with guests and a results folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.results = folder / "results"
+        self.inventory = folder / "inventory"
+        self.inventory.mkdir()
+        (self.inventory / "group_vars").symlink_to(REPO / "inventories" / "lab" / "group_vars")
+        self.guests = {}
+        self.playbooks = []
+
+    def add_guest(self, flavour="bios", memory_mb=2048):
+        """Starts a fresh guest. The hosts are named lab1, lab2 and so on."""
+        host, port = f"lab{len(self.guests) + 1}", free_port()
+        guest = self.guests[host] = Guest(LAB_HOME, f"test-{port}", port, flavour, memory_mb)
+        lines = [
+            f"{name} lab_name={each.name} lab_port={each.port} lab_flavour={each.flavour} "
+            f"lab_memory_mb={each.memory_mb}\n"
+            for name, each in self.guests.items()
+        ]
+        (self.inventory / "hosts").write_text("[lab]\n" + "".join(lines))
+        if guest.image.exists():
+            guest.start(fresh=True)
+        else:
+            self.run("lab_up", "--limit", host)
+        return guest
+
+    def start(self, playbook, *options, **variables):
+        """Starts one of playbooks/ by name, or any by its Path, with extra variables."""
+        path = playbook if isinstance(playbook, Path) else REPO / "playbooks" / f"{playbook}.yml"
+        extra = json.dumps({"bench_results": str(self.results)} | variables)
+        argv = [Path(sys.executable).with_name("ansible-playbook"), path, "-i", self.inventory, "-e", extra, *options]
+        self.playbooks.append(Playbook(argv, self.folder / f"{len(self.playbooks) + 1}-{path.stem}.log"))
+        return self.playbooks[-1]
+
+    def run(self, playbook, *options, succeeds=True, **variables):
+        return self.start(playbook, *options, **variables).finish(succeeds)
+
+    def run_tasks(self, tasks, *options, succeeds=True, **variables):
+        """Runs a list of tasks on the guests."""
+        path = self.folder / "tasks.yml"
+        path.write_text(json.dumps([{"hosts": "all", "gather_facts": False, "tasks": tasks}]))
+        return self.run(path, *options, succeeds=succeeds, **variables)
+
+    def summary(self):
+        return json.loads((self.results / "summary.json").read_text())
+
+    def trials(self, host="lab1"):
+        """The attempts stored on the controller so far."""
+        return [json.loads(path.read_text()) for path in sorted(self.results.glob(f"hosts/{host}/trials/[0-9]*.json"))]
+
+    def close(self):
+        for playbook in self.playbooks:
+            playbook.kill()
+        for host, guest in self.guests.items():
+            guest.cut_power()
+            if guest.console.exists():
+                shutil.copyfile(guest.console, self.folder / f"{host}-console.log")
+                shutil.rmtree(guest.folder)
