@@ -1,0 +1,142 @@
+"""The mathematics of one comparison. Samples are logarithms of trial values, signed so that more is faster."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+ALPHA = 0.05
+FEWEST_TRIALS = 3
+MOST_ROUNDS_FORECAST = 1000
+# A standard error below this is rounding in identical samples, which say nothing about noise.
+SMALLEST_ERROR = 1e-12
+
+
+@dataclass(frozen=True)
+class Estimate:
+    log_ratio: float
+    trials: int
+    error: float | None = None  # the standard error; None when the noise is unknown
+    degrees: float = 0
+
+    @property
+    def percent(self) -> float:
+        return percent_slower(self.log_ratio)
+
+
+@dataclass(frozen=True)
+class Interval:
+    low: float
+    high: float
+
+
+def regression(value: float, baseline: float, higher_is_better: bool = True) -> float:
+    """Positive means slower, for throughputs and durations alike."""
+    if not (0 < value < math.inf and 0 < baseline < math.inf):
+        raise ValueError(f"needs two positive numbers, not {value:g} and {baseline:g}")
+    return 100 * (1 - (value / baseline if higher_is_better else baseline / value))
+
+
+def percent_slower(log_ratio: float) -> float:
+    # Three wild trials can put a bound past the largest float.
+    return -100 * math.expm1(min(log_ratio, 100))
+
+
+def mean(values: Sequence[float]) -> float:
+    return math.fsum(values) / len(values)
+
+
+def variance(values: Sequence[float]) -> float:
+    centre = mean(values)
+    return math.fsum([(value - centre) ** 2 for value in values]) / (len(values) - 1)
+
+
+def mean_log(values: Sequence[float]) -> float:
+    return math.fsum(map(math.log, values)) / len(values)
+
+
+def paired(variant: Sequence[float], baseline: Sequence[float]) -> Estimate:
+    differences = [ours - theirs for ours, theirs in zip(variant, baseline, strict=True)]
+    count = len(differences)
+    if count < FEWEST_TRIALS or (error := math.sqrt(variance(differences) / count)) < SMALLEST_ERROR:
+        return Estimate(mean(differences), count)
+    return Estimate(mean(differences), count, error, count - 1)
+
+
+def welch(variant: Sequence[float], baseline: Sequence[float]) -> Estimate:
+    estimate = Estimate(mean(variant) - mean(baseline), min(len(variant), len(baseline)))
+    if estimate.trials < FEWEST_TRIALS:
+        return estimate
+    ours, theirs = variance(variant) / len(variant), variance(baseline) / len(baseline)
+    if (error := math.sqrt(ours + theirs)) < SMALLEST_ERROR:
+        return estimate
+    degrees = (ours + theirs) ** 2 / (ours**2 / (len(variant) - 1) + theirs**2 / (len(baseline) - 1))
+    return replace(estimate, error=error, degrees=degrees)
+
+
+def interval(estimate: Estimate, alpha: float) -> Interval | None:
+    if estimate.error is None:
+        return None
+    reach = _t_quantile(estimate.degrees, alpha) * estimate.error
+    return Interval(percent_slower(estimate.log_ratio + reach), percent_slower(estimate.log_ratio - reach))
+
+
+def verdict(estimate: Estimate, bounds: Interval | None, margin_pct: float) -> str:
+    if estimate.trials < FEWEST_TRIALS:
+        return "unreplicated"
+    if bounds is None:
+        return "inconclusive"
+    if -margin_pct <= bounds.low and bounds.high <= margin_pct:
+        return "equivalent"
+    if bounds.low > 0:
+        return "slower"
+    return "faster" if bounds.high < 0 else "inconclusive"
+
+
+def is_decided(estimate: Estimate, alpha: float, margin_pct: float, precision_pct: float | None) -> bool:
+    """Whether more rounds would tell the user nothing that they asked for."""
+    bounds = interval(estimate, alpha)
+    if bounds is None:
+        return False
+    if precision_pct and max(estimate.percent - bounds.low, bounds.high - estimate.percent) > precision_pct:
+        return False
+    found = verdict(estimate, bounds, margin_pct)
+    narrow = (bounds.high - bounds.low) / 2 <= max(margin_pct, abs(estimate.percent) / 2)
+    return found == "equivalent" or (found != "inconclusive" and narrow)
+
+
+def rounds_needed(estimate: Estimate, alpha: float, margin_pct: float) -> int | None:
+    """How many more rounds would give a verdict, if the estimate and the noise stayed as they are."""
+    error = estimate.error
+    if error is None:
+        return None
+
+    def gives_verdict(more: int) -> bool:
+        growth = (estimate.trials + more) / estimate.trials
+        later = replace(estimate, error=error / math.sqrt(growth), degrees=(estimate.degrees + 1) * growth - 1)
+        return verdict(later, interval(later, alpha), margin_pct) != "inconclusive"
+
+    more = bisect_left(range(MOST_ROUNDS_FORECAST + 1), True, lo=1, key=gives_verdict)
+    return more if more <= MOST_ROUNDS_FORECAST else None
+
+
+def looks(min_rounds: int, max_rounds: int) -> dict[int, float]:
+    """The numbers of pairs at which a comparison may close, each with the error rate that it spends."""
+    counts = [min(max(min_rounds, FEWEST_TRIALS), max_rounds)]
+    while counts[-1] < max_rounds:
+        counts.append(min(counts[-1] + counts[-1] // 3, max_rounds))
+    weights = [2, *[1] * (len(counts) - 2), 3][: len(counts)]
+    # Looks share their data, so together they err less often than their rates add up to. See docs/method.md.
+    budget = ALPHA * min(1 + 0.1 * (len(counts) - 1), 1.6)
+    return {count: budget * weight / sum(weights) for count, weight in zip(counts, weights, strict=True)}
+
+
+@lru_cache(maxsize=4096)
+def _t_quantile(degrees: float, alpha: float) -> float:
+    # Imported here: each trial is scheduled in a fresh process, and the first rounds need no interval.
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(degrees, alpha / 2))
