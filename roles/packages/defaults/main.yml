@@ -1,0 +1,4 @@
+---
+packages_pins: {}
+packages_state: pinned
+packages_variants: []

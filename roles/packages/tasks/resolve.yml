@@ -1,0 +1,10 @@
+---
+- name: Check the kernels and packages
+  perflab.mitigations.packages_info:
+    variants: "{{ packages_variants }}"
+    pins: "{{ packages_pins }}"
+  register: __packages_checked
+
+- name: Keep the exact versions
+  ansible.builtin.set_fact:
+    packages_resolved: "{{ __packages_checked.resolved }}"

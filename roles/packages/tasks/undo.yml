@@ -1,0 +1,28 @@
+---
+- name: Install the runner
+  ansible.builtin.include_role:
+    name: perflab.mitigations.runner
+  vars:
+    runner_dedicated: true
+
+- name: Look for a record of changed packages
+  perflab.mitigations.agent:
+    call: packages.has_record
+    args:
+      alone: "{{ __packages_alone }}"
+  register: __packages_recorded
+
+- name: Put back what the record lists, and compare
+  perflab.mitigations.steps:
+    steps:
+      - name: restore
+        call: packages.restore
+        args:
+          alone: "{{ __packages_alone }}"
+        timeout: 7200
+  register: __packages_restored
+  when: __packages_recorded.value
+
+- name: Keep the differences
+  ansible.builtin.set_fact:
+    packages_differences: "{{ __packages_restored.steps[0].output | from_json if __packages_recorded.value else [] }}"
