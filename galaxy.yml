@@ -13,11 +13,18 @@ dependencies:
   ansible.posix: ">=1.5.4"
   community.postgresql: ">=3.4.0"
 build_ignore:
-  - playbooks/collections
   - .*
+  - "*/.*"
   - "*.tar.gz"
+  - Makefile
   - benchmarks
+  - collections
+  - context
+  - docs/variables.py
+  - execution-environment.yml
   - molecule
+  - playbooks/collections
+  - pyproject.toml
+  - requirements/dev.*
   - results
   - tests
-  - Makefile
