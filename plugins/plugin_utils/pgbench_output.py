@@ -12,6 +12,11 @@ MOST_FAILED_PCT = 1.0
 SLOWEST_CONNECTION_SECONDS = 5.0
 LARGEST_CONNECTING_SHARE = 0.75
 
+UNIT = "tps"
+SIGNATURE = re.compile(
+    r"^\s*(?:pgbench[: ]|transaction type:|number of clients:|starting vacuum|client \d+ aborted)", re.MULTILINE
+)
+
 NUMBER = r"(\d{1,18}(?:\.\d{1,18})?)"
 ABORT = re.compile(r"\bclient \d+ (?:script \d+ )?aborted|Run was aborted", re.IGNORECASE)
 ERROR = re.compile(r"\b(?:error|fatal):", re.IGNORECASE)
@@ -86,6 +91,15 @@ def parse(text: str, reconnect: bool | None = None) -> Report:
         "lag_ms": lag,
         "statements": _statements(lines),
     }
+
+
+def logged_run(text: str) -> tuple[float, dict[str, object]]:
+    """For imports: one run's value, and the conditions that must be alike within a workload."""
+    report = parse(text)
+    if report["rate_limited"]:
+        raise InvalidRun("pgbench ran with a rate limit, so its tps is only the throttle")
+    conditions = ("scale", "clients", "transaction_type", "protocol", "reconnect")
+    return report["tps"], {name: value for name, value in report.items() if name in conditions}
 
 
 def split_runs(text: str) -> list[str]:

@@ -2,7 +2,39 @@
 argument_specs:
   main:
     short_description: Find or install PostgreSQL, and load data sets into private instances
-    options: {}
+    description:
+      - Leaves no server running, and sets the fact C(postgresql_provisioned). Without workloads it only provides the binaries.
+    options:
+      postgresql_workloads:
+        description: Resolved workloads of the tools pgbench and tpch, as a plan stores them.
+        type: list
+        elements: dict
+        default: []
+      postgresql_bin_dir:
+        description: See C(bench_postgresql.bin_dir).
+        type: str
+      postgresql_version:
+        description: See C(bench_postgresql.version).
+        type: str
+      postgresql_source:
+        description: See C(bench_postgresql.source).
+        type: str
+        choices: [distribution, pgdg]
+      postgresql_repository:
+        description: See C(bench_postgresql.repository).
+        type: str
+      postgresql_repository_key:
+        description: See C(bench_postgresql.repository_key).
+        type: str
+      postgresql_generator:
+        description: See C(bench_tpch.generator).
+        type: str
+      postgresql_data_dir:
+        description: The work folder on the host. The default is C(bench_data_dir).
+        type: str
+      postgresql_dedicated:
+        description: Consent to install packages. The default is C(bench_dedicated_host).
+        type: bool
 
   campaign:
     short_description: The keys of bench_postgresql
@@ -18,6 +50,12 @@ argument_specs:
         type: str
         choices: [distribution, pgdg]
         default: distribution
+      repository:
+        description: For C(pgdg) on Red Hat, the address of the package that defines the repository, unless the host has it.
+        type: str
+      repository_key:
+        description: The address of the key that signed I(repository).
+        type: str
       config_file:
         description:
           - Your own postgresql.conf, on the controller. It goes on top of the tuned defaults.

@@ -13,7 +13,7 @@ argument_specs:
         required: true
       tpch_generator:
         description: See C(bench_tpch.generator).
-        type: path
+        type: str
 
   campaign:
     short_description: The keys of bench_tpch
@@ -21,7 +21,7 @@ argument_specs:
       generator:
         description:
           - A tpchgen-cli program on the controller, built for the host, to which it is copied.
-          - The default is the host's own, else the controller's.
+          - The default is the one installed beside Ansible, or on the controller's PATH.
         type: path
 
   workload:
