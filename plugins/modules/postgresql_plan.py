@@ -15,7 +15,7 @@ options:
     elements: dict
     required: true
   host:
-    description: What M(perflab.mitigations.postgresql_probe) found, with the C(folder) of the data sets and their C(sizes).
+    description: What M(perflab.mitigations.postgresql_probe) found, with the data sets' C(folder) and C(sizes).
     type: dict
     required: true
   generator:

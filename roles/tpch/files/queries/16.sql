@@ -1,0 +1,8 @@
+-- How many suppliers without complaints offer each kind of part that a buyer would accept.
+SELECT p_brand, p_type, p_size, count(DISTINCT ps_suppkey) AS suppliers
+FROM part
+JOIN partsupp ON ps_partkey = p_partkey
+WHERE p_brand <> 'Brand#45' AND p_type NOT LIKE 'MEDIUM POLISHED%' AND p_size IN (3, 9, 14, 19, 23, 36, 45, 49)
+  AND ps_suppkey NOT IN (SELECT s_suppkey FROM supplier WHERE s_comment LIKE '%Customer%Complaints%')
+GROUP BY p_brand, p_type, p_size
+ORDER BY suppliers DESC, p_brand, p_type, p_size;
