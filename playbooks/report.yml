@@ -8,6 +8,7 @@
         name: perflab.mitigations.results
       vars:
         results_judge_hosts: false
+        results_settings: "{{ query('ansible.builtin.varnames', '^bench_') }}"
 
     - name: Apply the gate
       ansible.builtin.import_role:

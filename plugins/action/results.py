@@ -3,26 +3,41 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import base64
+import gzip
 from typing import Any
 
-from ..plugin_utils import results
+from ..plugin_utils import report_request, results
 from ..plugin_utils.action import Action
+from ..plugin_utils.model import Refused
 
 
 class ActionModule(Action):
     ARGUMENTS = {
-        "folder": {"type": "path", "required": True},
+        "folder": {"type": "str", "default": ""},
         "fail_when": {"type": "str", "default": ""},
         "judge_hosts": {"type": "bool", "default": True},
+        "attach_report": {"type": "bool", "default": False},
+        "settings": {"type": "list", "elements": "str", "default": []},
     }
     _requires_connection = False
 
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
-        outcome = results.report(Path(args["folder"]).absolute(), args["fail_when"], args["judge_hosts"])
+        given = {name: self.variable(name) for name in report_request.names_to_read(args["settings"])}
+        request = report_request.make(args["folder"], args["fail_when"], args["judge_hosts"], given)
+        try:
+            outcome = results.report(request)
+        except OSError as error:
+            raise Refused(f"cannot make the report in {request.folder}: {error}") from error
+        artifacts = {"mitigations": outcome.summary, "mitigations_failures": outcome.failures}
+        if args["attach_report"]:
+            page = gzip.compress((request.folder / "report.html").read_bytes())
+            artifacts["mitigations_report"] = base64.b64encode(page).decode()
+            artifacts["mitigations_markdown"] = (request.folder / "summary.md").read_text(encoding="utf-8")
         return {
             "changed": True,
             "perflab_say": outcome.text,
             "ansible_facts": {"results_failures": outcome.failures},
-            "ansible_stats": {"data": {"mitigations": outcome.summary}, "aggregate": False, "per_host": False},
+            # What set_stats returns, without passing a large summary through the templating engine.
+            "ansible_stats": {"data": artifacts, "aggregate": False, "per_host": False},
         }

@@ -45,6 +45,7 @@ def describe(plan: Plan, workload: Workload, standing: Standing, evidence: Evide
         "closed": standing.closed,
         "last_round": max(standing.rounds or [], default=None),
         "margin_pct": margin,
+        "estimate": _basis(estimate, standing.alpha) if estimate else None,
         "emulated": bool(plan["hardware"] and plan["hardware"]["emulated"]),
         "runs": _spread(our_runs, len(evidence.rejections[standing.workload, standing.variant])),
         "baseline_runs": _spread(their_runs, len(evidence.rejections[standing.workload, standing.baseline])),
@@ -61,6 +62,15 @@ def percent(number: float) -> float:
 
 def _rounded(number: float) -> float:
     return float(f"{number:.10g}")
+
+
+def _basis(estimate: statistics.Estimate, alpha: float) -> Row:
+    return {
+        "log_ratio": _rounded(estimate.log_ratio),
+        "standard_error": estimate.error and _rounded(estimate.error),
+        "degrees": _rounded(estimate.degrees),
+        "alpha": _rounded(alpha),
+    }
 
 
 def _valid_runs(samples: list[Sample]) -> list[Run]:
@@ -142,4 +152,5 @@ def _query_seconds(samples: list[Sample]) -> dict[str, float | None]:
 
 
 def _geometric_mean(times: list[Any]) -> float | None:
-    return _rounded(math.exp(statistics.mean_log(times))) if all(times) else None
+    centre = statistics.geometric_mean(times)
+    return centre and _rounded(centre)

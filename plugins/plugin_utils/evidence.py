@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -39,7 +40,7 @@ class Standing:
 class Evidence:
     """Trials, indexed by workload and variant."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, trials: Iterable[Trial] = ()) -> None:
         self._signs = {workload["name"]: 1 if workload["higher_is_better"] else -1 for workload in plan["workloads"]}
         # By round, or by the trial's number where there are no rounds.
         self.samples: dict[tuple[str, str], dict[int, Sample]] = defaultdict(dict)
@@ -47,6 +48,8 @@ class Evidence:
         self.timeouts: dict[tuple[str, str], str] = {}
         self.failures: dict[str, list[str]] = defaultdict(list)
         self.states: dict[str, State] = {}
+        for trial in trials:
+            self.add(trial)
 
     def add(self, trial: Trial) -> None:
         variant = trial["variant"]
@@ -58,15 +61,19 @@ class Evidence:
             key = workload, variant
             values = [run["value"] for run in runs if run["value"]]
             speed = self._signs[workload] * statistics.mean_log(values) if values else None
-            timed_out = False
+            late = None
             if len(values) < len(runs):
                 self.rejections[key] += [rejection(run) for run in runs if not run["value"]]
-                if query := next((name for run in runs for name in timed_out_queries(run)), None):
-                    # The runs that did finish are the fast ones, and would flatter the variant.
-                    self.timeouts.setdefault(key, f"query {query} timed out in {variant}")
-                    speed, timed_out = None, True
-            if values or timed_out:
-                self.samples[key][trial["round"] or trial["number"]] = Sample(speed, runs)
+                late = next(filter(timed_out_queries, runs), None)
+            if late:
+                # The runs that did finish are the fast ones, and would flatter the variant.
+                self.timeouts.setdefault(key, f"the suite is incomplete in {variant}: {rejection(late)}")
+                speed = None
+            slot = trial["round"] or trial["number"]
+            earlier = self.samples[key].get(slot)
+            # A retry replaces the attempt before it, but cannot undo a timeout.
+            if (values or late) and not (earlier and earlier.speed is None):
+                self.samples[key][slot] = Sample(speed, runs)
 
     def counted(self, standing: Standing, variant: str) -> list[Sample]:
         samples = self.samples[standing.workload, variant]
@@ -119,6 +126,8 @@ def imported_standings(plan: Plan, evidence: Evidence, paired: bool) -> list[Sta
             if paired:
                 last = frozen.get((workload, *standing.sides), float("inf"))
                 standing.rounds = sorted(number for number in ours.keys() & theirs.keys() if number <= last)
+                if ours and theirs and (alone := sum(number <= last for number in ours.keys() ^ theirs.keys())):
+                    standing.reason = f"trials without a partner in their round, which do not count: {alone}"
             if any(sample.speed is None for side in standing.sides for sample in evidence.counted(standing, side)):
                 standing.closed, standing.reason = "timed_out", evidence.timeout(standing)
         standings += present

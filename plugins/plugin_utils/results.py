@@ -1,17 +1,23 @@
-"""From a results folder to its reports."""
+"""From a results folder, or from runs to import, to the summary and every report."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ..module_utils.files import write
-from . import gate
-from .model import Refused
-from .reports import phrases, terminal
+from . import gate, movements
+from .imports import stored
+from .model import Campaign, Refused
+from .report_request import Request
+from .reports import junit, markdown, page, phrases, samples, terminal
 from .store import load_campaigns
 from .summary import Summary, summarize
+
+LIBRARIES = ("jmespath", "matplotlib", "scipy")
 
 
 @dataclass(frozen=True)
@@ -21,15 +27,50 @@ class Outcome:
     failures: list[str]
 
 
-def report(folder: Path, fail_when: str, judge_hosts: bool) -> Outcome:
-    if fail_when:
-        gate.check(fail_when)
-    campaigns = load_campaigns(folder)
-    if not campaigns:
-        raise Refused(f"bench_results: {folder} holds no campaign")
+def report(request: Request) -> Outcome:
+    if missing := [name for name in LIBRARIES if not find_spec(name)]:
+        raise Refused(f"The controller's Python lacks {' and '.join(missing)}: pip install {' '.join(missing)}")
+    if request.fail_when:
+        gate.check(request.fail_when)
+    earlier = summarize(_load(request.compare, "bench_compare", {})) if request.compare else None
+    folder = request.folder
+    if request.source:
+        campaigns = stored.add(folder, request.source, request.import_choices)
+    else:
+        campaigns = _load(folder, "bench_results", request.import_choices)
     summary = summarize(campaigns)
-    failures = phrases.host_problems(summary) if judge_hosts or fail_when else []
-    if fail_when:
-        failures += gate.failures(fail_when, summary)
-    write(str(folder / "summary.json"), json.dumps(summary, allow_nan=False, indent=1) + "\n")
-    return Outcome(summary, f"{terminal.render(summary)}\nResults: {folder}", failures)
+    if earlier:
+        summary["movements"] = movements.between(earlier, summary)
+    gated = gate.failures(request.fail_when, summary) if request.fail_when else None
+
+    _write(folder / "summary.json", json.dumps(summary, allow_nan=False, indent=1) + "\n")
+    _write(folder / "samples.csv", samples.render(summary, campaigns))
+    _write(folder / "summary.md", markdown.render(summary, gated or []))
+    _write(folder / "junit.xml", junit.render(summary, gated))
+    _write(folder / "report.html", page.render(summary, campaigns, gated or [], folder))
+
+    lines = [terminal.render(summary), *_unused(request, summary), f"Report: {folder / 'report.html'}"]
+    problems = phrases.host_problems(summary) if request.judge_hosts or request.fail_when else []
+    return Outcome(summary, "\n".join(lines), problems + (gated or []))
+
+
+def _load(folder: Path, variable: str, import_choices: dict[str, Any]) -> list[Campaign]:
+    campaigns = load_campaigns(folder) or stored.load(folder, import_choices)
+    if not campaigns:
+        raise Refused(f"{variable}: {folder} holds no campaign and no import")
+    return campaigns
+
+
+def _write(path: Path, text: str) -> None:
+    # A tool's output or a file's name may hold bytes that are not text.
+    write(str(path), text.encode(errors="replace").decode())
+
+
+def _unused(request: Request, summary: Summary) -> list[str]:
+    """Only an import can be judged anew: a campaign's plan chose its trials."""
+    planned = [host for host in summary["hosts"].values() if host["rules"] and not host["imported"]]
+    return [
+        f"bench_{name} was not used: the plan fixed it. To choose another, import this folder's samples.csv."
+        for name, value in request.import_choices.items()
+        if any((host | host["rules"]).get(name, value) != value for host in planned)
+    ]

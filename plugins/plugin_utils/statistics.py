@@ -58,6 +58,12 @@ def mean_log(values: Sequence[float]) -> float:
     return math.fsum(map(math.log, values)) / len(values)
 
 
+def geometric_mean(values: Sequence[float | None]) -> float | None:
+    """None if any value is missing: the rest would give too good a figure."""
+    known = [value for value in values if value]
+    return math.exp(mean_log(known)) if len(known) == len(values) else None
+
+
 def paired(variant: Sequence[float], baseline: Sequence[float]) -> Estimate:
     differences = [ours - theirs for ours, theirs in zip(variant, baseline, strict=True)]
     count = len(differences)
@@ -70,10 +76,23 @@ def welch(variant: Sequence[float], baseline: Sequence[float]) -> Estimate:
     estimate = Estimate(mean(variant) - mean(baseline), min(len(variant), len(baseline)))
     if estimate.trials < FEWEST_TRIALS:
         return estimate
-    ours, theirs = variance(variant) / len(variant), variance(baseline) / len(baseline)
-    if (error := math.sqrt(ours + theirs)) < SMALLEST_ERROR:
+    return _with_errors(estimate, [(variance(side) / len(side), len(side) - 1) for side in (variant, baseline)])
+
+
+def difference(later: Estimate, earlier: Estimate) -> Estimate:
+    """How a ratio has moved between two independent campaigns."""
+    estimate = Estimate(later.log_ratio - earlier.log_ratio, min(later.trials, earlier.trials))
+    if later.error is None or earlier.error is None:
         return estimate
-    degrees = (ours + theirs) ** 2 / (ours**2 / (len(variant) - 1) + theirs**2 / (len(baseline) - 1))
+    return _with_errors(estimate, [(later.error**2, later.degrees), (earlier.error**2, earlier.degrees)])
+
+
+def _with_errors(estimate: Estimate, parts: list[tuple[float, float]]) -> Estimate:
+    """Add up independent squared errors, each with its degrees of freedom, after Welch and Satterthwaite."""
+    total = sum(squared for squared, _ in parts)
+    if (error := math.sqrt(total)) < SMALLEST_ERROR:
+        return estimate
+    degrees = total**2 / sum(squared**2 / freedom for squared, freedom in parts)
     return replace(estimate, error=error, degrees=degrees)
 
 

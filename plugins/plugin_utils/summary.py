@@ -29,7 +29,7 @@ def summarize(campaigns: list[Campaign]) -> Summary:
             host.update(measured, error=host["error"] or measured["error"])
             comparisons += rows
     complete = bool(hosts) and all(host["complete"] for host in hosts.values())
-    return {"format": FORMAT, "complete": complete, "hosts": hosts, "comparisons": comparisons}
+    return {"format": FORMAT, "complete": complete, "hosts": hosts, "comparisons": comparisons, "movements": []}
 
 
 def _unmeasured_host(campaign: Campaign) -> Row:
@@ -107,9 +107,7 @@ def _replay(plan: Plan, trials: list[Trial]) -> tuple[Evidence, list[Standing], 
     if not plan["imported"]:
         progress = Progress(plan, trials)
         return progress.evidence, progress.standings, progress.abandoned()
-    evidence = Evidence(plan)
-    for trial in trials:
-        evidence.add(trial)
+    evidence = Evidence(plan, trials)
     return evidence, imported_standings(plan, evidence, paired=any(trial["round"] for trial in trials)), None
 
 

@@ -14,6 +14,7 @@ MISSING = "-"
 LEGEND = (
     "Positive means slower. A workload's intervals hold together at 95%; separate workloads are separate questions."
 )
+MOVED = {"slower": "costs more", "faster": "costs less", "equivalent": "costs the same"}
 WARNING_KINDS = {"failed_attempt": "failed attempt", "rejected_run": "rejected run", "disturbance": "disturbed trial"}
 # Control characters, and the lone surrogates that stand for undecodable bytes.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff\ufffe\uffff]+")
@@ -87,6 +88,27 @@ def table(rows: list[Row]) -> list[list[str]]:
     ]
 
 
+def spreads(rows: list[Row]) -> list[list[str]]:
+    """The plain figures of each variant's runs. A baseline appears once for each set of runs that it was judged on."""
+    lines = dict.fromkeys(
+        (
+            row["workload"],
+            row[side],
+            *(str(runs[key]) for key in ("used", "rejected")),
+            *(amount(runs[key]) for key in ("mean", "median", "stddev")),
+            row["unit"],
+        )
+        for row in rows
+        for side, runs in (("baseline", row["baseline_runs"]), ("variant", row["runs"]))
+    )
+    heading = ["workload", "variant", "runs used", "rejected", "mean", "median", "standard deviation", "unit"]
+    return [heading, *map(list, lines)]
+
+
+def changes(variant: Row) -> list[str]:
+    return [f"{key}: {old or 'none'} \u2192 {new or 'none'}" for key, (old, new) in variant["changes"].items()]
+
+
 def values(row: Row) -> str:
     if row["value"] is None:
         return MISSING
@@ -94,25 +116,60 @@ def values(row: Row) -> str:
 
 
 def remarks(host: Row, rows: list[Row]) -> list[str]:
-    """What goes under a host's table. A remark that several comparisons share is made once."""
+    """What goes under a host's table."""
+    return [*comparison_remarks(rows), *warnings(host), *map(attribution, host["attribution"]), *host["notes"]]
+
+
+def comparison_remarks(rows: list[Row]) -> list[str]:
+    """A remark that several comparisons share is made once."""
     lines = []
     for text, sharing in grouped((remark(row), row) for row in rows).items():
+        subjects = listed(dict.fromkeys(f"{row['variant']} on {row['workload']}" for row in sharing))
         if text:
-            subjects = [f"{row['variant']} on {row['workload']}" for row in sharing]
-            lines.append(f"{'All' if len(sharing) == len(rows) > 1 else listed(subjects)}: {text}")
-    lines += [warning(each) for each in host["warnings"]]
-    return [*lines, *(attribution(ranking) for ranking in host["attribution"]), *host["notes"]]
+            lines.append(f"{'All' if len(sharing) == len(rows) > 1 else subjects}: {text}")
+    return lines
 
 
-def warning(entry: Row) -> str:
-    subject = entry["variant"] + (f" on {entry['workload']}" if entry["workload"] else "")
-    return f"{subject}: {count(entry['count'], WARNING_KINDS[entry['kind']])}: {entry['text']}"
+def warnings(host: Row) -> list[str]:
+    lines = []
+    for entry in host["warnings"]:
+        subject = entry["variant"] + (f" on {entry['workload']}" if entry["workload"] else "")
+        lines.append(f"{subject}: {count(entry['count'], WARNING_KINDS[entry['kind']])}: {entry['text']}")
+    return lines
+
+
+def ranking(entry: Row) -> list[list[str]]:
+    groups = filter(None, [*entry["groups"], entry["whole"]])
+    return [["group", "variant", "cost", "95% interval", "reopens"]] + [
+        [group["title"], group["variant"], cost(group), interval(group), ", ".join(group["reopens"])]
+        for group in groups
+    ]
 
 
 def attribution(ranking: Row) -> str:
-    costs = [f"{group['title']} {percent(group['cost_pct'])} ({group['verdict']})" for group in ranking["groups"]]
-    costs_text = ", ".join(costs).replace("(faster)", "(a real cost)").replace("(slower)", "(a real gain)")
-    return f"Cost on {ranking['workload']}, dearest first: {costs_text}. {shortfall(ranking)}".strip()
+    costs = ", ".join(f"{group['title']} {cost(group)}" for group in ranking["groups"])
+    return f"Cost on {ranking['workload']}, dearest first: {costs}. {shortfall(ranking)}".strip()
+
+
+def cost(group: Row) -> str:
+    if group["cost_pct"] is None:
+        return f"({group['verdict']})"
+    doubt = "" if group["verdict"] in ("slower", "faster") else f" ({group['verdict']})"
+    return f"{group['cost_pct']:.1f}%{doubt}"
+
+
+def movements(entries: list[Row]) -> list[list[str]]:
+    heading = ["host", "workload", "variant", "baseline", "earlier", "now", "moved", "95% interval", "verdict", "note"]
+    return [heading] + [
+        [
+            *(entry[key] for key in ("host", "workload", "variant", "baseline")),
+            *(percent(entry[key]) for key in ("earlier_pct", "regression_pct", "moved_pct")),
+            interval(entry),
+            MOVED.get(entry["verdict"], entry["verdict"]),
+            entry["reason"] or "",
+        ]
+        for entry in entries
+    ]
 
 
 def shortfall(ranking: Row) -> str:
@@ -126,6 +183,8 @@ def shortfall(ranking: Row) -> str:
 
 
 def host_line(host: Row) -> str:
+    if not host["trials"]:
+        return "no result"
     hardware = host["hardware"]
     parts = [hardware["cpu_model"], count(hardware["cpus"], "CPU")] if hardware else []
     parts.append(count(host["trials"], "trial"))

@@ -14,10 +14,12 @@ def render(summary: Summary) -> str:
     by_host = phrases.rows_by(summary["comparisons"], "host")
     for name, host in summary["hosts"].items():
         rows = by_host.get(name, [])
-        lines += ["", f"{name}: {phrases.host_line(host) if rows else 'no result'}", *host["caveats"]]
+        lines += ["", f"{name}: {phrases.host_line(host)}", *host["caveats"]]
         if rows:
             lines += ["", *columns(phrases.table(rows)), ""]
         lines += [f"* {remark[:LONGEST_REMARK]}" for remark in phrases.remarks(host, rows)]
+    if summary["movements"]:
+        lines += ["", "Against the earlier campaign:", *columns(phrases.movements(summary["movements"]))]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"... and {len(lines) - MOST_LINES} more lines: see summary.md."]
     lines += [phrases.LEGEND, *phrases.host_problems(summary)]

@@ -1,0 +1,50 @@
+"""Imports in a results folder: imports/NUMBER/{source, options.json}. The latest is the one reported."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any, cast
+
+from ...module_utils.files import write_new
+from ..model import Campaign, Refused
+from . import assemble, logs, table
+from .assemble import Options
+
+DEFAULTS = {"baseline": None, "comparisons": None, "margin_pct": 2, "decimal": None}
+
+
+def add(results: Path, source: Path, choices: dict[str, Any]) -> list[Campaign]:
+    """Keep a copy of the source, if it can be read."""
+    if not (source.is_file() or source.is_dir()):
+        raise Refused(f"bench_import: there is no file or folder {source}")
+    if (results / "hosts").exists():
+        raise Refused(f"bench_results: {results} holds a campaign: import into another folder")
+    if results.resolve().is_relative_to(source.resolve()):
+        raise Refused(f"bench_results: {results} is inside the folder to import")
+    created = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+    options = cast(Options, {"source": source.name, "created": created, **DEFAULTS, **choices})
+    campaigns = _read(source, options)
+
+    number = max((int(path.name) for path in results.glob("imports/[0-9]*")), default=0) + 1
+    folder = results / "imports" / f"{number:05d}"
+    for path in logs.files(source) if source.is_dir() else [Path()]:
+        (folder / "source" / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / path, folder / "source" / path)
+    write_new(str(folder / "options.json"), json.dumps(options, indent=1))
+    return campaigns
+
+
+def load(results: Path, choices: dict[str, Any]) -> list[Campaign]:
+    latest = max(results.glob("imports/*/options.json"), default=None)
+    if not latest:
+        return []
+    return _read(latest.with_name("source"), cast(Options, json.loads(latest.read_bytes()) | choices))
+
+
+def _read(source: Path, options: Options) -> list[Campaign]:
+    notes: list[str] = []
+    readings = logs.read(source, notes) if source.is_dir() else table.read(source, options["decimal"], notes)
+    return assemble.campaigns(readings, options, notes)

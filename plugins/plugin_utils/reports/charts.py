@@ -1,0 +1,160 @@
+"""The page's charts. A filled mark is a verdict; a hollow one may be noise."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .. import statistics
+from ..comparisons import Row
+from ..model import Trial
+from . import phrases
+from .canvas import GREY, MOST_SERIES, Chart, label, series_style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+ROW_HEIGHT = 0.27
+MOST_ROWS = 60
+MOST_POINTS = 300  # of one variant, before its trials are thinned
+VERDICT_STYLES: dict[str, dict[str, Any]] = {
+    "slower": {"color": "#d55e00", "marker": "^"},
+    "faster": {"color": "#0072b2", "marker": "v"},
+    "equivalent": {"color": "#009e73", "marker": "s"},
+}
+NO_VERDICT: dict[str, Any] = {"color": GREY, "marker": "o", "markerfacecolor": "white"}
+SLOWER_AXIS = "\u2190 faster    regression, %    slower \u2192"
+
+
+def regressions(title: str, rows: list[Row]) -> Chart:
+    """A line for each comparison. Several hosts share a line, each with a mark of its own."""
+    several = len({row["baseline"] for row in rows}) > 1
+    lines = phrases.grouped((row["variant"] + (f" / {row['baseline']}" if several else ""), row) for row in rows)
+    spacing = ROW_HEIGHT * (1 if len(lines) == len(rows) else 1.8)
+    return _intervals(title, list(lines.items()), "regression_pct", SLOWER_AXIS, rows[0]["margin_pct"], spacing)
+
+
+def attribution(ranking: Row, margin: float) -> Chart:
+    groups = filter(None, [*ranking["groups"], ranking["whole"]])
+    # A group costs something where switching it off is faster.
+    opposite = {"faster": "slower", "slower": "faster"}
+    lines = [(each["title"], [each | {"verdict": opposite.get(each["verdict"], each["verdict"])}]) for each in groups]
+    return _intervals(ranking["workload"], lines, "cost_pct", "cost, %", margin, ROW_HEIGHT)
+
+
+def _intervals(
+    title: str, lines: list[tuple[str, list[Row]]], field: str, axis: str, margin: float, spacing: float
+) -> Chart:
+    lines = lines[:MOST_ROWS]
+
+    def draw(axes: Axes) -> None:
+        marks = []
+        for index, (_, rows) in enumerate(lines):
+            known = [row for row in rows if row[field] is not None]
+            marks += [(index + 0.7 * ((place + 0.5) / len(known) - 0.5), row) for place, row in enumerate(known)]
+            if not known:
+                note = f"  {rows[0]['verdict'].replace('_', ' ')}"
+                axes.text(0, index, note, transform=axes.get_yaxis_transform(), va="center", color=GREY, style="italic")
+        for verdict, alike in phrases.grouped((row["verdict"], (height, row)) for height, row in marks).items():
+            style = VERDICT_STYLES.get(verdict, NO_VERDICT)
+            crowded = len(marks) > 2 * len(lines)
+            if bars := [(y, row["ci_low"], row["ci_high"]) for y, row in alike if row["ci_low"] is not None]:
+                heights, lows, highs = zip(*bars, strict=True)
+                axes.hlines(heights, lows, highs, color=style["color"], linewidth=0.6 if crowded else 1.6)
+            points = [row[field] for _, row in alike], [y for y, _ in alike]
+            axes.plot(*points, linestyle="", markersize=3 if crowded else 6, **style)
+        axes.axvspan(-margin, margin, color="#dfe3e8", linewidth=0, zorder=0)
+        axes.axvline(0, color="black", linewidth=0.8, zorder=1)
+        axes.set_xlim(*_limits([row for _, row in marks], field, margin))
+        axes.set_xlabel(axis)
+        axes.locator_params(axis="x", nbins=6)
+        axes.grid(axis="x")
+
+    return Chart(title, draw, spacing * max(len(lines), 2), labels=[name for name, _ in lines])
+
+
+def _limits(rows: list[Row], field: str, margin: float) -> tuple[float, float]:
+    """A wild interval runs off the chart rather than flatten all the others."""
+    centres = [-margin, margin, *(row[field] for row in rows)]
+    reach = max(max(centres) - min(centres), 10)
+    bounds = centres + [row[key] for row in rows for key in ("ci_low", "ci_high") if row[key] is not None]
+    low, high = max(min(bounds), min(centres) - reach), min(max(bounds), max(centres) + reach)
+    pad = max(high - low, 1) / 15
+    return low - pad, high + pad
+
+
+def by_scale(family: str, workloads: dict[str, Row], rows: list[Row]) -> Chart:
+    names = {name: ", ".join(map(str, workload["axes"].values())) or name for name, workload in workloads.items()}
+    points = [(row["variant"], names[row["workload"]], row) for row in rows]
+    return _share_of_baseline(f"{family}, against {rows[0]['baseline']}", points)
+
+
+def by_query(workload: str, rows: list[Row]) -> Chart:
+    points = [(row["variant"], query["query"], query) for row in rows for query in row["queries"]]
+    return _share_of_baseline(f"{workload}, against {rows[0]['baseline']}", points)
+
+
+def _share_of_baseline(title: str, points: list[tuple[str, str, Row]]) -> Chart:
+    """Each point is a variant, the line that it belongs on, and its figures."""
+    lines = list(dict.fromkeys(line for _, line, _ in points))[:MOST_ROWS]
+    series = dict(list(phrases.grouped((point[0], point[1:]) for point in points).items())[:MOST_SERIES])
+    has_intervals = any(row.get("ci_low") is not None for _, _, row in points)
+
+    def draw(axes: Axes) -> None:
+        shown = []
+        for index, entries in enumerate(series.values()):
+            style, shift = series_style(index), 0.7 * ((index + 0.5) / len(series) - 0.5)
+            marks = [
+                (lines.index(line) + shift, row)
+                for line, row in entries
+                if line in lines and row["regression_pct"] is not None
+            ]
+            shown += [{"ci_low": None, "ci_high": None} | row for _, row in marks]
+            for height, row in marks:
+                if row.get("ci_low") is not None:
+                    axes.hlines(height, 100 - row["ci_high"], 100 - row["ci_low"], color=style["color"], linewidth=1)
+            for filled, alike in phrases.grouped(
+                (mark[1].get("verdict") in VERDICT_STYLES, mark) for mark in marks
+            ).items():
+                shares = [100 - row["regression_pct"] for _, row in alike]
+                face = style["color"] if filled else "none"
+                axes.plot(shares, [height for height, _ in alike], linestyle="", markerfacecolor=face, **style)
+        for index in range(1, len(lines), 2):
+            axes.axhspan(index - 0.5, index + 0.5, color="#f3f4f6", linewidth=0, zorder=0)
+        low, high = _limits(shown, "regression_pct", 0)
+        axes.set_xlim(100 - high, 100 - low)
+        axes.axvline(100, color="black", linewidth=0.8)
+        axes.set_xlabel("performance, % of the baseline")
+        axes.locator_params(axis="x", nbins=6)
+        axes.grid(axis="x")
+
+    spacing = max(0.2, (0.1 if has_intervals else 0.05) * len(series))
+    return Chart(title, draw, max(0.8, spacing * len(lines)), labels=lines, series=list(series))
+
+
+def over_time(name: str, unit: str, variants: list[str], trials: list[Trial]) -> Chart:
+    variants = variants[:MOST_SERIES]
+
+    def draw(axes: Axes) -> None:
+        own_trials = phrases.grouped((trial["variant"], trial) for trial in trials)
+        for index, variant in enumerate(variants):
+            own = [trial for trial in own_trials.get(variant, []) if trial["failure"] or name in trial["runs"]]
+            values = [(trial, _trial_value(trial, name)) for trial in own[:: 1 + len(own) // MOST_POINTS]]
+            valid = [(trial["number"], value) for trial, value in values if value]
+            axes.plot([x for x, _ in valid], [y for _, y in valid], linewidth=0.5, **series_style(index))
+            for trial, value in values:
+                if not value:
+                    axes.axvline(trial["number"], color=GREY, linestyle=":", linewidth=1)
+                elif trial["disturbances"]:
+                    axes.plot(trial["number"], value, "ko", markersize=11, markerfacecolor="none")
+        axes.set_xlabel("trial, in the order of the campaign")
+        axes.set_ylabel(label(unit))
+        axes.locator_params(axis="x", integer=True, nbins=6)
+        axes.locator_params(axis="y", nbins=5)
+        axes.grid(axis="y")
+
+    return Chart(name, draw, 1.9, series=variants)
+
+
+def _trial_value(trial: Trial, workload: str) -> float | None:
+    values = [run["value"] for run in trial["runs"].get(workload, []) if run["value"]]
+    return statistics.geometric_mean(values) if values else None

@@ -1,0 +1,57 @@
+"""junit.xml: a suite for each host, and a case for each comparison."""
+
+from __future__ import annotations
+
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from ..comparisons import Row
+from ..summary import Summary
+from . import phrases
+
+OUTCOMES = {
+    "slower": "failure",
+    "no_result": "error",
+    "inconclusive": "skipped",
+    "unreplicated": "skipped",
+    "no_change": "skipped",
+}
+TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(summary: Summary, gate_failures: list[str] | None) -> str:
+    """With a gate, the gate decides what fails. Without one, a slower variant does."""
+    root = Element("testsuites", name="perflab.mitigations")
+    by_host = phrases.rows_by(summary["comparisons"], "host")
+    for name, host in summary["hosts"].items():
+        rows = by_host.get(name, [])
+        suite = _add(root, "testsuite", name=name, time=str(host["machine_seconds"]))
+        problems = phrases.host_problems({"hosts": {name: host}})
+        _case(suite, name, "campaign", "error" if problems else None, problems, phrases.remarks(host, rows))
+        for row in rows:
+            outcome = None if row["verdict"] == "slower" and gate_failures is not None else OUTCOMES.get(row["verdict"])
+            title = f"{row['variant']} against {row['baseline']}"
+            _case(suite, f"{name}.{row['workload']}", title, outcome, [_result(row)], host["caveats"])
+    if gate_failures is not None:
+        suite = _add(root, "testsuite", name="gate")
+        _case(suite, "gate", "bench_fail_when", "failure" if gate_failures else None, gate_failures, [])
+    for element in (root, *root):
+        element.attrib |= {total: str(len(list(element.iter(tag)))) for total, tag in TOTALS.items()}
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+
+
+def _result(row: Row) -> str:
+    numbers = f"{phrases.percent(row['regression_pct'])} ({phrases.interval(row)})"
+    return f"{row['verdict']}: {numbers}; runs: {phrases.run_counts(row)}. {phrases.remark(row)}".strip()
+
+
+def _case(suite: Element, group: str, name: str, outcome: str | None, messages: list[str], notes: list[str]) -> None:
+    case = _add(suite, "testcase", classname=group, name=name)
+    if outcome:
+        _add(case, outcome, message="; ".join(messages))
+    _add(case, "system-out").text = "\n".join(map(phrases.one_line, messages + notes))
+
+
+def _add(parent: Element, tag: str, **attributes: str) -> Element:
+    return ElementTree.SubElement(parent, tag, {key: phrases.one_line(value) for key, value in attributes.items()})

@@ -1,0 +1,176 @@
+"""report.html: one file, with no script and nothing to fetch."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..comparisons import Row
+from ..model import Campaign
+from ..summary import Summary
+from . import answer, canvas, charts, phrases
+from .canvas import Chart
+
+# Drawing is the slow part of a report. Past this many charts, the tables stand alone.
+MOST_CHARTS = 100
+SYMBOLS = {"slower": "\u25b2", "faster": "\u25bc", "equivalent": "\u25a0", "mixed": "\u25c7"}
+NO_VERDICT = "\u25cb"
+
+
+def render(summary: Summary, campaigns: list[Campaign], failures: list[str], folder: Path) -> str:
+    fleet = len(summary["hosts"]) > 1
+    by_host = phrases.rows_by(summary["comparisons"], "host")
+    hosts = [
+        _host(campaign, summary["hosts"][campaign["host"]], by_host.get(campaign["host"], [])) for campaign in campaigns
+    ]
+    by_workload = phrases.rows_by(summary["comparisons"], "workload") if fleet else {}
+    overview = [charts.regressions(workload, rows) for workload, rows in by_workload.items()]
+    wanted = overview + [chart for kind in hosts[0]["charts"] for host in hosts for chart in host["charts"][kind]]
+    room = set(map(id, wanted[:MOST_CHARTS]))
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {
+        "phrases": phrases,
+        "symbol": lambda verdict: SYMBOLS.get(verdict, NO_VERDICT),
+        "has_room": lambda chart: id(chart) in room,
+        "data_uri": canvas.data_uri,
+    }
+    return environment.get_template("page.html.j2").render(
+        summary=summary,
+        fleet=fleet,
+        hosts=hosts,
+        overview=overview,
+        emulated=any(host["emulated"] for host in hosts),
+        created=min((host["created"] for host in hosts if host["created"]), default=""),
+        answer=answer.by_workload(summary),
+        caveats=answer.caveats(summary),
+        problems=list(dict.fromkeys(answer.problems(summary) + failures)),
+        imported=hosts[0]["imported"],
+        command=_command(folder, hosts[0]["imported"]),
+    )
+
+
+def _host(campaign: Campaign, host: Row, rows: list[Row]) -> Row:
+    return host | {
+        "name": campaign["host"],
+        "rows": rows,
+        "charts": _charts(campaign, host, rows),
+        "variant_table": _variant_table(host),
+        "counter_tables": _counter_tables(rows),
+        "query_tables": _query_tables(rows),
+        "settings": _settings(host),
+    }
+
+
+def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Chart]]:
+    """By kind, the most wanted first."""
+    workloads = host["workloads"]
+    by_workload = phrases.rows_by(rows, "workload")
+    families = phrases.grouped(((workloads[row["workload"]]["family"], row["baseline"]), row) for row in rows)
+    suites = phrases.grouped(((row["workload"], row["baseline"]), row) for row in rows if row["queries"])
+    return {
+        "regressions": [charts.regressions(name, alike) for name, alike in by_workload.items()],
+        "attribution": [charts.attribution(each, host["rules"]["margin_pct"]) for each in host["attribution"]],
+        "scales": [
+            charts.by_scale(family, workloads, alike)
+            for (family, _), alike in families.items()
+            if len({row["workload"] for row in alike}) > 1
+        ],
+        "queries": [charts.by_query(name, alike) for (name, _), alike in suites.items()],
+        "trials": [
+            charts.over_time(name, workloads[name]["unit"], list(host["variants"]), campaign["trials"])
+            for name in by_workload
+            if campaign["trials"]
+        ],
+    }
+
+
+def _variant_table(host: Row) -> list[list[str]]:
+    table = [["variant", "status", "asked for", "proved change"]]
+    for name, variant in host["variants"].items():
+        unchanged = "the baseline" if name == host["baseline"] else "none" if variant["trials"] else phrases.MISSING
+        status = ": ".join(filter(None, (variant["status"], variant["reason"])))
+        asked = _plain(variant["request"], "\n") or "the host as it boots"
+        table.append([name, status, asked, "\n".join(phrases.changes(variant)) or unchanged])
+    return table
+
+
+def _counter_tables(rows: list[Row]) -> dict[str, list[list[str]]]:
+    tables = {}
+    for workload, alike in phrases.rows_by((row for row in rows if row["value"]), "workload").items():
+        figures = [row["counters"] | row["details"] for row in alike]
+        names = list({name: None for each in figures for name in each})
+        if names:
+            tables[workload] = [["counter", *(f"{row['variant']} against {row['baseline']}" for row in alike)]] + [
+                [name.replace("_", " "), *(_shift(each.get(name)) for each in figures)] for name in names
+            ]
+    return tables
+
+
+def _shift(pair: list[float] | None) -> str:
+    if not pair:
+        return phrases.MISSING
+    old, new = pair
+    relative = f" ({phrases.percent(100 * (new / old - 1))})" if old else ""
+    return f"{phrases.amount(old)} \u2192 {phrases.amount(new)}{relative}"
+
+
+def _query_tables(rows: list[Row]) -> dict[str, list[list[str]]]:
+    tables = {}
+    for workload, alike in phrases.rows_by((row for row in rows if row["queries"]), "workload").items():
+        columns = [{query["query"]: _query_cell(query) for query in row["queries"]} for row in alike]
+        tables[workload] = [["query", *(f"{row['variant']} against {row['baseline']}" for row in alike)]] + [
+            [name, *(column.get(name, phrases.MISSING) for column in columns)]
+            for name in {name: None for column in columns for name in column}
+        ]
+    return tables
+
+
+def _query_cell(query: Row) -> str:
+    old, new = (
+        f"{phrases.amount(query[key])} s" if query[key] else "timed out" for key in ("baseline_seconds", "seconds")
+    )
+    return f"{old} \u2192 {new}" + ("" if query["timed_out"] else f" ({phrases.percent(query['regression_pct'])})")
+
+
+def _settings(host: Row) -> dict[str, str]:
+    settings = {
+        **(host["hardware"] or {}),
+        **{key: host["state"].get(key) for key in ("kernel", "microcode", "smt")},
+        "default command line": host["cmdline"],
+        **host["versions"],
+        "rules": {"margin_pct": host["rules"]["margin_pct"]} if host["imported"] else host["rules"],
+        **{f"workload {name}": workload["options"] for name, workload in host["workloads"].items()},
+        "source" if host["imported"] else "campaign": host["id"],
+    }
+    return {name: text for name, value in settings.items() if (text := _plain(value))}
+
+
+def _plain(value: Any, separator: str = ", ") -> str:
+    if isinstance(value, dict):
+        parts = {key: _plain(part) for key, part in value.items()}
+        return separator.join(f"{key}: {text}" for key, text in parts.items() if text)
+    if isinstance(value, list):
+        return " ".join(map(_plain, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def _command(folder: Path, imported: bool) -> str:
+    playbook, variable = ("report", "bench_results") if imported else ("full_matrix -i INVENTORY", "bench_plan")
+    setting = f"{variable}={folder}"
+    if shlex.quote(setting) != setting:
+        # Ansible splits name=value at spaces, but takes JSON whole.
+        setting = shlex.quote(json.dumps({variable: str(folder)}))
+    return f"ansible-playbook perflab.mitigations.{playbook} -e {setting}"
