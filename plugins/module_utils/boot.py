@@ -85,7 +85,7 @@ def leave(home: str, seconds: int) -> Dict[str, Any]:
         grub.unstage(saved["environment"].get("next_entry"), keep_custom=custom["sha256"] is not None)
     reboot = bool(saved) and in_variant()
     deadline.move(home, seconds)
-    return {"changed": reboot, "boot_id": switches.boot_id()}
+    return {"changed": reboot, "in_variant": reboot, "boot_id": switches.boot_id()}
 
 
 def verify(home: str, forget: bool) -> Dict[str, Any]:

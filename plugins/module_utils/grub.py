@@ -91,5 +91,3 @@ def _write_custom(entry: Optional[str]) -> None:
     new = grub_config.with_entry(old or "", entry)
     if new != (old or ""):
         files.write(path, new, 0o600 if old is None else os.stat(path).st_mode & 0o777)
-        # GRUB reads no journal, and XFS keeps new files there until it is unmounted or frozen.
-        os.sync()

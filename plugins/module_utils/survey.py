@@ -11,7 +11,7 @@ from typing import Any, Dict, List, Optional
 
 from . import archive, boot, counters, files, grub, grub_config, lease, state
 from .commands import PATH, HostError, run
-from .places import places
+from .places import is_foreign, places
 
 DATABASE_UNITS = re.compile(
     r"(postgres|patroni|mysql|mariadb|arangodb|mongod|redis|valkey|clickhouse|cassandra|scylla|cockroach|elasticsearch"
@@ -53,6 +53,7 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
         "places": where,
         "free_bytes": shutil.disk_usage(_existing(where["data"])).free,
         "data_bytes": _size(where["data"]),
+        "foreign_data": is_foreign(where["data"]),
         "busy_pct": _busy_pct(most_busy_pct),
         "databases": _databases(where["work"]) if dedicated else [],
         "init_problems": _init_problems() if dedicated else [],

@@ -45,7 +45,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import files
 from ..module_utils.agent import PACKAGE
-from ..module_utils.places import places
+from ..module_utils.places import adopt, places
 
 
 def install(folder: str, sources: Dict[str, str]) -> bool:
@@ -77,6 +77,7 @@ def main() -> None:
             # We run code from here, and anyone could have made a folder under /var/tmp.
             if not dedicated and os.lstat(folder).st_uid != os.geteuid():
                 module.fail_json(msg=f"bench_data_dir: {folder} belongs to another user")
+        adopt(host["data"])
         digest = hashlib.sha256(json.dumps(sources, sort_keys=True).encode()).hexdigest()[:12]
         agent = os.path.join(host["home"], "agent", digest)
         changed = install(agent, sources)

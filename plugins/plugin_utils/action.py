@@ -10,7 +10,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils.commands import HostError
 from .model import Refused
-from .remote import Remote
+from .remote import Remote, Unreachable
 from .store import HostStore
 
 
@@ -32,12 +32,15 @@ class Action(ActionBase):
         super().run(tmp, task_vars)
         self.variables = task_vars or {}
         try:
-            return {"changed": False, **self.act(plain(self.validate_argument_spec(self.ARGUMENTS)[1]))}
-        except (Refused, HostError) as error:
-            return {"failed": True, "msg": str(error)}
+            return {"changed": False, **plain(self.act(plain(self.validate_argument_spec(self.ARGUMENTS)[1])))}
+        except (Refused, HostError, OSError) as error:
+            return {"failed": True, "msg": str(error), "unreachable_host": isinstance(error, Unreachable)}
 
     def variable(self, name: str) -> Any:
         return plain(self._templar.template(self.variables.get(name)))
+
+    def given_settings(self) -> dict[str, Any]:
+        return {name: self.variable(name) for name in list(self.variables) if name.startswith("bench_")}
 
     def remote(self) -> Remote:
         return Remote(self, self.variable("runner_host"), self.variable("runner_owner"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ..module_utils.boot import MARKER
 from . import cmdline, mitigations
 from .model import Plan, State, Variant
 
@@ -56,12 +57,12 @@ def no_change(variant: Variant, baseline: Variant, state: State, baseline_state:
     return f"{', '.join(sorted(text for _, text in asked))} made no difference on this host"
 
 
-def failures(plan: Plan, variant: Variant, entered: dict[str, Any], expected: dict[str, Any]) -> list[str]:
-    """Why the host, as entered, is not this variant. expected has the boot's parameters and the id of the last boot."""
+def failures(plan: Plan, variant: Variant, entered: dict[str, Any], marker: str, last_boot_id: str | None) -> list[str]:
+    """Why the host, as entered, is not this variant."""
     state: State = entered["state"]
     found = [f"the default boot changed during the campaign: {each}" for each in entered["drift"]]
     if plan["reboots"]:
-        found += boot_failures(entered, expected["parameters"], expected["last_boot_id"])
+        found += boot_failures(entered, [*variant["cmdline"], MARKER + marker], last_boot_id)
     return [*found, *_unmet(plan, variant, state), *_unasked(plan, variant, state)]
 
 
@@ -116,7 +117,11 @@ def _without_effect(parameter: str, state: State) -> Iterator[str]:
         yield f"{parameter} had no effect: SMT is on"
     for name, (vulnerability, *signs) in _GONE_WHEN_OFF.items():
         text = state.get(vulnerability, "")
-        if (everything or name == control) and mitigations.status(text) == "mitigated" and any(s in text for s in signs):
+        if (
+            (everything or name == control)
+            and mitigations.status(text) == "mitigated"
+            and any(s in text for s in signs)
+        ):
             yield f'{parameter} had no effect: {vulnerability} is "{text}"'
 
 

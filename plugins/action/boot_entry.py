@@ -1,0 +1,47 @@
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+import hashlib
+from typing import Any
+
+from ..module_utils.boot import MARKER
+from ..plugin_utils import cmdline, variants
+from ..plugin_utils.action import Action
+from ..plugin_utils.model import Refused
+
+
+class ActionModule(Action):
+    ARGUMENTS = {
+        "host_cmdline": {"required": True},
+        "cmdline": {"type": "raw", "default": []},
+        "cmdline_remove": {"type": "raw", "default": []},
+        "files": {"type": "dict", "default": {}},
+        "hold_units": {"type": "list", "elements": "str", "default": []},
+        "marker": {"type": "str"},
+        "reboot_timeout": {"type": "int", "required": True},
+    }
+
+    def act(self, args: dict[str, Any]) -> dict[str, Any]:
+        own, remove = args["cmdline"], args["cmdline_remove"]
+        if not args["marker"]:  # a campaign has parsed and checked its own
+            own, remove = cmdline.from_user(own, "grub_cmdline"), cmdline.from_user(remove, "grub_cmdline_remove")
+            problems = [*variants.parameter_problems(own), *variants.defeats(args["host_cmdline"], own, remove)]
+            if problems:
+                raise Refused(*(f"grub_cmdline: {problem}" for problem in problems))
+        # Without a trial to name, the request names itself, so that asking twice changes nothing.
+        request = repr([own, remove, args["files"], args["hold_units"]])
+        marker = MARKER + (args["marker"] or hashlib.sha256(request.encode()).hexdigest()[:12])
+        parameters = cmdline.compose(args["host_cmdline"], own, remove, args["hold_units"], marker)
+        staged = self.remote().call(
+            "boot.stage",
+            {
+                "marker": marker,
+                "parameters": parameters,
+                "linux": args["files"].get("linux"),
+                "initrd": args["files"].get("initrd"),
+                "seconds": args["reboot_timeout"],
+            },
+        )
+        return {**staged, "parameters": parameters}

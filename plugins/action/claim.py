@@ -1,0 +1,24 @@
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from ..module_utils import lease
+from ..module_utils.commands import HostError
+from ..plugin_utils import ownership
+from ..plugin_utils.action import Action
+
+
+class ActionModule(Action):
+    def act(self, args: dict[str, Any]) -> dict[str, Any]:
+        remote = self.remote()
+        owner = ownership.this_run(os.getppid())  # tasks run in children of ansible-playbook
+        holder = remote.call("lease.holder", {})
+        alive = ownership.is_alive(holder) if holder and holder != owner else None
+        if alive:
+            raise HostError(lease.busy_message(holder))
+        remote.call("lease.claim", {"claimant": owner, "replaces": holder, "holder_is_dead": alive is False})
+        return {"owner": owner}

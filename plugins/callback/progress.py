@@ -1,0 +1,52 @@
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+name: progress
+type: aggregate
+short_description: Print a campaign's plan, a line per trial and the final table
+description:
+  - The collection's playbooks load it by themselves, beside whichever stdout callback is set.
+  - During their plays it hides the default callback's line for every task, unless C(-v) is given.
+author: perflab.mitigations maintainers (!UNKNOWN)
+"""
+
+from typing import Any
+
+from ansible import constants
+from ansible.plugins.callback import CallbackBase
+
+# Absolute, because Ansible also loads this file through a link, outside the collection's package.
+from ansible_collections.perflab.mitigations.plugins.plugin_utils import quiet
+
+RESTING_POLL_SECONDS = 0.1
+
+
+class CallbackModule(CallbackBase):
+    CALLBACK_VERSION = 2.0
+    CALLBACK_TYPE = "aggregate"
+    CALLBACK_NAME = "perflab.mitigations.progress"
+    CALLBACK_NEEDS_ENABLED = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        # A user who enables it as well has it loaded twice.
+        self.disabled = getattr(self._display, "perflab_progress", False)
+        self._display.perflab_progress = True
+        self._poll_seconds = constants.DEFAULT_INTERNAL_POLL_INTERVAL
+        if not self.disabled and not self._display.verbosity and constants.DEFAULT_STDOUT_CALLBACK in quiet.QUIETED:
+            quiet.Quiet().install()
+
+    def v2_runner_on_start(self, host: Any, task: Any) -> None:
+        # Ansible looks for results a thousand times a second, which takes CPU time from a benchmark on this machine.
+        resting = task.action == "perflab.mitigations.trial"
+        constants.DEFAULT_INTERNAL_POLL_INTERVAL = RESTING_POLL_SECONDS if resting else self._poll_seconds
+
+    def v2_runner_on_ok(self, result: Any) -> None:
+        if result._result.get("perflab_say"):
+            self._display.display(result._result["perflab_say"])
+
+    def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
+        self.v2_runner_on_ok(result)

@@ -1,0 +1,14 @@
+---
+- name: Freeze the plan, and gather the trials so far
+  perflab.mitigations.freeze:
+    plan: "{{ __campaign_cleared.plan }}"
+    results: "{{ campaign_results }}"
+    link: "{{ campaign_settings.bench_results is none }}"
+  register: __campaign_step
+
+# Ansible cannot leave a loop early, so this offers the most that could be needed, a round's worth at a time.
+- name: Run the rounds
+  ansible.builtin.include_tasks: round.yml
+  loop: "{{ range(campaign_settings.bench_max_rounds) | list }}"
+  loop_control:
+    loop_var: __campaign_batch

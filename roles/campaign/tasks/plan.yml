@@ -1,0 +1,46 @@
+---
+- name: Resolve the plan
+  perflab.mitigations.plan:
+    facts: "{{ host_checks_facts }}"
+    results: "{{ campaign_results }}"
+    attribute: "{{ campaign_purpose == 'attribution' }}"
+  register: __campaign_draft
+
+- name: Keep the settings, now with those of a preset
+  ansible.builtin.set_fact:
+    campaign_settings: "{{ __campaign_draft.settings }}"
+
+- name: Read the distribution
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", distribution, pkg_mgr, platform, user]
+
+- name: Check the kernels and packages
+  ansible.builtin.include_role:
+    name: perflab.mitigations.packages
+    tasks_from: resolve
+  vars:
+    packages_variants: "{{ __campaign_draft.plan.variants }}"
+    packages_pins: "{{ campaign_settings.bench_packages | default({}, true) }}"
+  when: __campaign_draft.needs_packages
+
+- name: Check the tuning
+  ansible.builtin.include_role:
+    name: perflab.mitigations.tuning
+    tasks_from: check
+  when: __campaign_draft.tuned
+
+- name: Check each tool
+  ansible.builtin.include_tasks: tool.yml
+  loop: "{{ __campaign_draft.tools | list }}"
+  loop_control:
+    loop_var: __campaign_tool
+  vars:
+    __campaign_tool_tasks: check
+
+- name: Show the plan, and all that stands in its way
+  perflab.mitigations.preflight:
+    draft: "{{ __campaign_draft }}"
+    facts: "{{ host_checks_facts }}"
+    results: "{{ campaign_results }}"
+    only_showing: "{{ campaign_only_showing }}"
+  register: __campaign_cleared

@@ -1,0 +1,8 @@
+---
+- name: Reboot into the variant
+  perflab.mitigations.reboot:
+    boot_id: "{{ __grub_staged.boot_id }}"
+    parameters: "{{ __grub_staged.parameters }}"
+    reboot_timeout: "{{ __grub_limits.reboot_timeout }}"
+    grace_seconds: "{{ __grub_limits.grace_seconds }}"
+    power_cycle_command: "{{ grub_power_cycle_command }}"

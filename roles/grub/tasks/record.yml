@@ -1,0 +1,17 @@
+---
+- name: Record the default boot, and install the deadline
+  perflab.mitigations.agent:
+    call: boot.record
+    args:
+      python: "{{ runner_host.python }}"
+      agent_folder: "{{ runner_host.agent }}"
+      grace_seconds: "{{ grub_deadline_seconds }}"
+      with_grub: "{{ __grub_reboots | default(true) }}"
+  register: __grub_recorded
+
+# Hosts share one handler, which therefore sees none of this host's role parameters.
+- name: Keep the limits of a reboot
+  ansible.builtin.set_fact:
+    __grub_limits:
+      reboot_timeout: "{{ grub_reboot_timeout }}"
+      grace_seconds: "{{ grub_deadline_seconds }}"
