@@ -35,9 +35,9 @@ def archive(name: str, content: bytes) -> bytes:
     parts = name.split("/")
     folders = [_member("/".join(parts[:depth]), stat.S_IFDIR | 0o755, b"") for depth in range(1, len(parts))]
     # Older kernels hand Intel's microcode to the CPU in place, and the CPU wants it on a 16-byte boundary.
-    padding = -(sum(map(len, folders)) + _aligned(_HEADER_BYTES + len(name) + 1)) % 16
-    file = _member(name, stat.S_IFREG | 0o644, content)
-    return b"".join([*folders, bytes(padding), file, _member("TRAILER!!!", 0, b"")])
+    padding = "\0" * (-(sum(map(len, folders)) + _HEADER_BYTES + len(name) + 1) % 16)
+    file = _member(name + padding, stat.S_IFREG | 0o644, content)
+    return b"".join([*folders, file, _member("TRAILER!!!", 0, b"")])
 
 
 def _member(name: str, mode: int, content: bytes) -> bytes:

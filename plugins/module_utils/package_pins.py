@@ -3,8 +3,11 @@
 from typing import Any, Dict, List
 
 from .commands import HostError
+from .package_manager import Package
 from .package_record import Record
 from .package_versions import means
+
+UNSAVABLE = "{} {} is installed but can no longer be downloaded, and so could not be put back."
 
 
 def to_install(record: Record, pins: Dict[str, Any]) -> List[str]:
@@ -31,7 +34,9 @@ def save_originals(record: Record, pins: Dict[str, Any], paths: List[str]) -> No
     installed = record.manager.installed()
     for name in sorted(set(transaction.installs) - set(record.data["originals"])):
         if name in installed:
-            record.package_file(name, installed[name])
+            if installed[name] not in record.manager.available([name])[name]:
+                raise HostError(UNSAVABLE.format(name, installed[name]))
+            record.downloaded(record.manager.spec(Package(name, installed[name])))
         record.data["originals"][name] = installed.get(name)
     record.save()
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from . import kernel_images, microcode
 from .commands import HostError
 from .package_manager import PackageManager
+from .package_pins import UNSAVABLE
 from .package_versions import choose, listing, means, previous_release, previous_version, same_flavour
 
 _PREVIOUS = ("previous", "previous_or_current")
@@ -119,8 +120,9 @@ class Resolver:
             if installed and means(wanted, installed) and not booted:
                 return
             choose(name, wanted, self.available(name))
-        if installed and installed not in self.available(name):
-            raise HostError(f"the installed version, {installed}, can no longer be downloaded, and so not put back.")
+        # Alone, what is installed may be an earlier pin, whose original is saved already.
+        if in_campaign and installed and installed not in self.available(name):
+            raise HostError(UNSAVABLE.format(name, installed))
 
     def _check_together(self, variants: List[Dict[str, Any]], pinned: bool) -> None:
         by_release: Dict[str, Any] = {}

@@ -11,6 +11,7 @@ from .commands import HostError
 from .package_manager import TIMEOUT, Package, PackageManager, Transaction, version_key, which
 
 _LOGS = ("/var/log/yum.log*", "/var/log/dnf.rpm.log*")
+_PLUGINS = {"dnf": "/etc/dnf/plugins", "yum": "/etc/yum/pluginconf.d"}
 _FORMAT = "%{name} %{version}-%{release}\n"
 _KERNEL_PARTS = ("kernel", "kernel-core", "kernel-modules-core", "kernel-modules")
 _UPGRADE = ["rpm", "--upgrade", "--oldpackage", "--replacepkgs"]
@@ -122,8 +123,7 @@ class Rpm(PackageManager):
         return [[lock.group(1), lock.group(0)] for lock in locks]
 
     def _lock_file(self, suffix: str) -> str:
-        folder = "/etc/dnf/plugins" if self._tool == "dnf" else "/etc/yum/pluginconf.d"
-        return f"{folder}/versionlock{suffix}"
+        return f"{_PLUGINS[self._tool]}/versionlock{suffix}"
 
 
 def _packages(listing: str) -> List[Package]:
