@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..comparisons import Row
@@ -24,6 +25,9 @@ def by_workload(summary: Summary) -> dict[str, list[Sentence]]:
         name: _for_fleet(summary, rows) if len(summary["hosts"]) > 1 else _for_host(rows)
         for name, rows in workloads[:MOST_WORKLOADS]
     }
+    for host in summary["hosts"].values() if len(summary["hosts"]) == 1 else []:
+        for ranking in host["attribution"][:MOST_WORKLOADS]:
+            answer[ranking["workload"]].insert(0, Sentence("mixed", phrases.attribution(ranking)))
     if rest := workloads[MOST_WORKLOADS:]:
         tally = _tally([row for _, rows in rest for row in rows], "comparison")
         answer[phrases.count(len(rest), "more workload")] = [Sentence("inconclusive", f"See the tables: {tally}.")]
@@ -54,54 +58,65 @@ def _for_host(rows: list[Row]) -> list[Sentence]:
 def _finding(row: Row) -> str:
     low, high = sorted((abs(row["ci_low"]), abs(row["ci_high"])))
     return (
-        f"{'Under emulation, ' if row['emulated'] else ''}{row['variant']} is {abs(row['regression_pct']):.1f}% "
+        f"{_setting(row)}{row['variant']} is {abs(row['regression_pct']):.1f}% "
         f"{row['verdict']} than {row['baseline']} (between {low:.1f} and {high:.1f}%)."
     )
 
 
 def _no_finding(verdict: str, baseline: str, rows: list[Row]) -> str:
     names = phrases.listed((row["variant"] for row in rows), most=12)
+    subject = f"{names} {'is' if len(rows) == 1 else 'are'}"
     if verdict == "equivalent":
-        emulated = ", under emulation" if rows[0]["emulated"] else ""
-        return f"Within {rows[0]['margin_pct']:g}% of {baseline}{emulated}: {names}."
+        return f"{_setting(rows[0])}{subject} within {rows[0]['margin_pct']:g}% of {baseline}."
     if verdict == "inconclusive":
-        return f"Too noisy to tell from {baseline}, which is not the same as no cost: {names}."
+        return f"{subject} too noisy to tell from {baseline}. That does not show that they are alike."
     if verdict == "unreplicated":
         seen = phrases.listed((f"{row['variant']} {phrases.percent(row['regression_pct'])}" for row in rows), most=12)
         return f"Too few trials to tell an effect from noise. Seen against {baseline}, positive being slower: {seen}."
     if verdict == "no_change":
         return f"{names} changed nothing on this host, so there was no cost to measure."
-    return f"No result for {names} against {baseline}."
+    return f"No result for {names} against {baseline}" + (f": {rows[0]['reason']}." if len(rows) == 1 else ".")
+
+
+def _setting(row: Row) -> str:
+    return "Under emulation, " if row["emulated"] else ""
 
 
 def _for_fleet(summary: Summary, rows: list[Row]) -> list[Sentence]:
     """Hosts are never pooled: each CPU model gets the range of its hosts."""
-    sentences = []
-    for (variant, baseline), alike in phrases.grouped(((row["variant"], row["baseline"]), row) for row in rows).items():
-        models = phrases.grouped((_model(summary, row["host"]), row) for row in alike)
-        ranges = [f"{model}: {_range(each)}{_tally(each, 'host')}." for model, each in models.items()]
-        verdicts = {row["verdict"] for row in alike}
-        verdict = verdicts.pop() if len(verdicts) == 1 else "mixed"
-        sentences.append(Sentence(verdict, "\n".join([f"{variant} against {baseline}", *ranges])))
-    return sentences
+    groups = phrases.grouped(((row["variant"], row["baseline"], model(summary, row["host"])), row) for row in rows)
+    return [_for_model(cpu, alike) for (_, _, cpu), alike in groups.items()]
 
 
-def _model(summary: Summary, name: str) -> str:
+def model(summary: Summary, name: str) -> str:
+    """A host's CPU model; for an import, which has none, its name."""
     host = summary["hosts"][name]
     if not host["hardware"]:
         return name
     return f"{host['hardware']['cpu_model']}{' (emulated)' if host['emulated'] else ''}"
 
 
-def _range(rows: list[Row]) -> str:
-    """Of the hosts with a verdict. The others' percentages may be noise."""
-    known = sorted(row["regression_pct"] for row in rows if row["verdict"] in (*FINDINGS, "equivalent"))
-    ends = dict.fromkeys(map(phrases.percent, known[:1] + known[-1:]))
-    return f"{' to '.join(ends)}; " if known else ""
+def _for_model(cpu: str, rows: list[Row]) -> Sentence:
+    # The hosts with no result are named above these sentences.
+    rows = [row for row in rows if row["verdict"] != "no_result"] or rows
+    variant, baseline, verdict = (rows[0][key] for key in ("variant", "baseline", "verdict"))
+    if any(row["verdict"] != verdict for row in rows):
+        verdict = "mixed"
+    if verdict in FINDINGS:
+        sizes = _range([abs(row["regression_pct"]) for row in rows], "{:.1f}%".format)
+        claim = f"is {sizes} {verdict} than {baseline} ({phrases.count(len(rows), 'host')})"
+    else:
+        # Without a verdict, a percentage may be noise.
+        known = [row["regression_pct"] for row in rows if row["verdict"] in (*FINDINGS, "equivalent")]
+        sizes = f" ({_range(known, phrases.percent)})" if known else ""
+        claim = f"against {baseline}: {_tally(rows, 'host')}{sizes}"
+    return Sentence(verdict, f"On {cpu}, {variant} {claim}.")
+
+
+def _range(numbers: list[float], show: Callable[[float], str]) -> str:
+    return " to ".join(dict.fromkeys((show(min(numbers)), show(max(numbers)))))
 
 
 def _tally(rows: list[Row], noun: str) -> str:
-    counts = Counter(row["verdict"] for row in rows)
-    return ", ".join(
-        f"{verdict.replace('_', ' ')} on {phrases.count(number, noun)}" for verdict, number in counts.most_common()
-    )
+    counts = Counter(row["verdict"].replace("_", " ") for row in rows)
+    return ", ".join(f"{verdict} on {phrases.count(number, noun)}" for verdict, number in counts.most_common())

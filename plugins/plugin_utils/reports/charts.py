@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import statistics
 from ..comparisons import Row
+from ..evidence import timed_out_queries
 from ..model import Trial
 from . import phrases
 from .canvas import GREY, MOST_SERIES, Chart, label, series_style
@@ -22,7 +23,8 @@ VERDICT_STYLES: dict[str, dict[str, Any]] = {
     "equivalent": {"color": "#009e73", "marker": "s"},
 }
 NO_VERDICT: dict[str, Any] = {"color": GREY, "marker": "o", "markerfacecolor": "white"}
-SLOWER_AXIS = "\u2190 faster    regression, %    slower \u2192"
+NOTE: dict[str, Any] = {"ha": "center", "va": "center", "color": GREY, "style": "italic", "backgroundcolor": "white"}
+SLOWER_AXIS = "regression, % (positive is slower)"
 
 
 def regressions(title: str, rows: list[Row]) -> Chart:
@@ -52,8 +54,9 @@ def _intervals(
             known = [row for row in rows if row[field] is not None]
             marks += [(index + 0.7 * ((place + 0.5) / len(known) - 0.5), row) for place, row in enumerate(known)]
             if not known:
-                note = f"  {rows[0]['verdict'].replace('_', ' ')}"
-                axes.text(0, index, note, transform=axes.get_yaxis_transform(), va="center", color=GREY, style="italic")
+                axes.text(
+                    0.5, index, rows[0]["verdict"].replace("_", " "), transform=axes.get_yaxis_transform(), **NOTE
+                )
         for verdict, alike in phrases.grouped((row["verdict"], (height, row)) for height, row in marks).items():
             style = VERDICT_STYLES.get(verdict, NO_VERDICT)
             crowded = len(marks) > 2 * len(lines)
@@ -61,7 +64,7 @@ def _intervals(
                 heights, lows, highs = zip(*bars, strict=True)
                 axes.hlines(heights, lows, highs, color=style["color"], linewidth=0.6 if crowded else 1.6)
             points = [row[field] for _, row in alike], [y for y, _ in alike]
-            axes.plot(*points, linestyle="", markersize=3 if crowded else 6, **style)
+            axes.plot(*points, linestyle="", markersize=4 if crowded else 6, **style)
         axes.axvspan(-margin, margin, color="#dfe3e8", linewidth=0, zorder=0)
         axes.axvline(0, color="black", linewidth=0.8, zorder=1)
         axes.set_xlim(*_limits([row for _, row in marks], field, margin))
@@ -82,53 +85,55 @@ def _limits(rows: list[Row], field: str, margin: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def by_scale(family: str, workloads: dict[str, Row], rows: list[Row]) -> Chart:
+def by_scale(family: str, workloads: dict[str, Row], variants: list[str], rows: list[Row]) -> Chart:
     names = {name: ", ".join(map(str, workload["axes"].values())) or name for name, workload in workloads.items()}
     points = [(row["variant"], names[row["workload"]], row) for row in rows]
-    return _share_of_baseline(f"{family}, against {rows[0]['baseline']}", points)
+    return _share_of_baseline(f"{family}, against {rows[0]['baseline']}", variants, points)
 
 
-def by_query(workload: str, rows: list[Row]) -> Chart:
+def by_query(workload: str, variants: list[str], rows: list[Row]) -> Chart:
     points = [(row["variant"], query["query"], query) for row in rows for query in row["queries"]]
-    return _share_of_baseline(f"{workload}, against {rows[0]['baseline']}", points)
+    return _share_of_baseline(f"{workload}, against {rows[0]['baseline']}", variants, points)
 
 
-def _share_of_baseline(title: str, points: list[tuple[str, str, Row]]) -> Chart:
+def _share_of_baseline(title: str, variants: list[str], points: list[tuple[str, str, Row]]) -> Chart:
     """Each point is a variant, the line that it belongs on, and its figures."""
     lines = list(dict.fromkeys(line for _, line, _ in points))[:MOST_ROWS]
-    series = dict(list(phrases.grouped((point[0], point[1:]) for point in points).items())[:MOST_SERIES])
-    has_intervals = any(row.get("ci_low") is not None for _, _, row in points)
+    points = [
+        (variant, line, {"ci_low": None, "ci_high": None} | row) for variant, line, row in points if line in lines
+    ]
+    measured = dict.fromkeys(variant for variant, _, row in points if row["regression_pct"] is not None)
+    series = [(variants.index(variant), variant) for variant in measured][:MOST_SERIES]
 
     def draw(axes: Axes) -> None:
-        shown = []
-        for index, entries in enumerate(series.values()):
-            style, shift = series_style(index), 0.7 * ((index + 0.5) / len(series) - 0.5)
-            marks = [
-                (lines.index(line) + shift, row)
-                for line, row in entries
-                if line in lines and row["regression_pct"] is not None
-            ]
-            shown += [{"ci_low": None, "ci_high": None} | row for _, row in marks]
-            for height, row in marks:
-                if row.get("ci_low") is not None:
-                    axes.hlines(height, 100 - row["ci_high"], 100 - row["ci_low"], color=style["color"], linewidth=1)
-            for filled, alike in phrases.grouped(
-                (mark[1].get("verdict") in VERDICT_STYLES, mark) for mark in marks
-            ).items():
-                shares = [100 - row["regression_pct"] for _, row in alike]
-                face = style["color"] if filled else "none"
-                axes.plot(shares, [height for height, _ in alike], linestyle="", markerfacecolor=face, **style)
+        low, high = _limits([row for _, _, row in points if row["regression_pct"] is not None], "regression_pct", 0)
+        for place, (index, variant) in enumerate(series):
+            shift = 0.7 * ((place + 0.5) / len(series) - 0.5)
+            marks = [(lines.index(line) + shift, row) for owner, line, row in points if owner == variant]
+            _draw_shares(axes, marks, series_style(index), left_edge=100 - high)
         for index in range(1, len(lines), 2):
             axes.axhspan(index - 0.5, index + 0.5, color="#f3f4f6", linewidth=0, zorder=0)
-        low, high = _limits(shown, "regression_pct", 0)
-        axes.set_xlim(100 - high, 100 - low)
         axes.axvline(100, color="black", linewidth=0.8)
+        axes.set_xlim(100 - high, 100 - low)
         axes.set_xlabel("performance, % of the baseline")
         axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="x")
 
-    spacing = max(0.2, (0.1 if has_intervals else 0.05) * len(series))
-    return Chart(title, draw, max(0.8, spacing * len(lines)), labels=lines, series=list(series))
+    has_intervals = any(row["ci_low"] is not None for _, _, row in points)
+    spacing = max(0.2, (0.12 if has_intervals else 0.05) * len(series))
+    return Chart(title, draw, max(0.8, spacing * len(lines)), labels=lines, series=series)
+
+
+def _draw_shares(axes: Axes, marks: list[tuple[float, Row]], style: dict[str, Any], left_edge: float) -> None:
+    for height, row in marks:
+        if row["ci_low"] is not None:
+            axes.hlines(height, 100 - row["ci_high"], 100 - row["ci_low"], color=style["color"], linewidth=1)
+        if row.get("timed_out"):
+            axes.plot(left_edge, height, "x", color=style["color"], markeredgewidth=2, clip_on=False)
+    known = [(height, row) for height, row in marks if row["regression_pct"] is not None]
+    for filled, alike in phrases.grouped((mark[1].get("verdict") in VERDICT_STYLES, mark) for mark in known).items():
+        shares, heights = [100 - row["regression_pct"] for _, row in alike], [height for height, _ in alike]
+        axes.plot(shares, heights, linestyle="", markerfacecolor=style["color"] if filled else "white", **style)
 
 
 def over_time(name: str, unit: str, variants: list[str], trials: list[Trial]) -> Chart:
@@ -152,9 +157,10 @@ def over_time(name: str, unit: str, variants: list[str], trials: list[Trial]) ->
         axes.locator_params(axis="y", nbins=5)
         axes.grid(axis="y")
 
-    return Chart(name, draw, 1.9, series=variants)
+    return Chart(name, draw, 1.9, series=list(enumerate(variants)))
 
 
 def _trial_value(trial: Trial, workload: str) -> float | None:
-    values = [run["value"] for run in trial["runs"].get(workload, []) if run["value"]]
+    runs = trial["runs"].get(workload, [])
+    values = [run["value"] for run in runs if run["value"] or timed_out_queries(run)]
     return statistics.geometric_mean(values) if values else None

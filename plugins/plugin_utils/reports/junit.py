@@ -43,7 +43,8 @@ def render(summary: Summary, gate_failures: list[str] | None) -> str:
 
 def _result(row: Row) -> str:
     numbers = f"{phrases.percent(row['regression_pct'])} ({phrases.interval(row)})"
-    return f"{row['verdict']}: {numbers}; runs: {phrases.run_counts(row)}. {phrases.remark(row)}".strip()
+    runs = f"runs used {phrases.run_counts(row, 'used')}, rejected {phrases.run_counts(row, 'rejected')}"
+    return f"{row['verdict']}: {numbers}; {runs}. {phrases.remark(row)}".strip()
 
 
 def _case(suite: Element, group: str, name: str, outcome: str | None, messages: list[str], notes: list[str]) -> None:

@@ -21,7 +21,7 @@ def render(summary: Summary, failures: list[str]) -> str:
     alerts = dict.fromkeys([*answer.caveats(summary), *answer.problems(summary), *failures])
     blocks += [f"> **{text(alert)}**" for alert in alerts]
     for workload, sentences in answer.by_workload(summary).items():
-        blocks += [f"**{text(workload)}**", _bullets([sentence.text.replace("\n", ". ", 1) for sentence in sentences])]
+        blocks += [f"**{text(workload)}**", _bullets([sentence.text for sentence in sentences])]
     blocks.append(phrases.LEGEND)
     if summary["movements"]:
         blocks += ["## Against the earlier campaign", _table(phrases.movements(summary["movements"]))]

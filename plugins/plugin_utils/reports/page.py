@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from .canvas import Chart
 MOST_CHARTS = 100
 SYMBOLS = {"slower": "\u25b2", "faster": "\u25bc", "equivalent": "\u25a0", "mixed": "\u25c7"}
 NO_VERDICT = "\u25cb"
+Table = list[list[str]]
 
 
 def render(summary: Summary, campaigns: list[Campaign], failures: list[str], folder: Path) -> str:
@@ -27,8 +29,7 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
     hosts = [
         _host(campaign, summary["hosts"][campaign["host"]], by_host.get(campaign["host"], [])) for campaign in campaigns
     ]
-    by_workload = phrases.rows_by(summary["comparisons"], "workload") if fleet else {}
-    overview = [charts.regressions(workload, rows) for workload, rows in by_workload.items()]
+    overview = _overview(summary) if fleet else []
     wanted = overview + [chart for kind in hosts[0]["charts"] for host in hosts for chart in host["charts"][kind]]
     room = set(map(id, wanted[:MOST_CHARTS]))
 
@@ -50,7 +51,6 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
         fleet=fleet,
         hosts=hosts,
         overview=overview,
-        emulated=any(host["emulated"] for host in hosts),
         created=min((host["created"] for host in hosts if host["created"]), default=""),
         answer=answer.by_workload(summary),
         caveats=answer.caveats(summary),
@@ -60,21 +60,30 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
     )
 
 
+def _overview(summary: Summary) -> list[Chart]:
+    """Nothing where every host has a CPU model of its own: its own charts say the same."""
+    if len({answer.model(summary, name) for name in summary["hosts"]}) == len(summary["hosts"]):
+        return []
+    measured = (row for row in summary["comparisons"] if summary["hosts"][row["host"]]["trials"])
+    groups = phrases.grouped((f"{row['workload']} on {answer.model(summary, row['host'])}", row) for row in measured)
+    return [charts.regressions(title, rows) for title, rows in groups.items()]
+
+
 def _host(campaign: Campaign, host: Row, rows: list[Row]) -> Row:
     return host | {
         "name": campaign["host"],
         "rows": rows,
         "charts": _charts(campaign, host, rows),
         "variant_table": _variant_table(host),
-        "counter_tables": _counter_tables(rows),
-        "query_tables": _query_tables(rows),
+        "counter_tables": _tables(rows, _counter_table),
+        "query_tables": _tables(rows, _query_table),
         "settings": _settings(host),
     }
 
 
 def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Chart]]:
     """By kind, the most wanted first."""
-    workloads = host["workloads"]
+    workloads, variants = host["workloads"], list(host["variants"])
     by_workload = phrases.rows_by(rows, "workload")
     families = phrases.grouped(((workloads[row["workload"]]["family"], row["baseline"]), row) for row in rows)
     suites = phrases.grouped(((row["workload"], row["baseline"]), row) for row in rows if row["queries"])
@@ -82,20 +91,20 @@ def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Ch
         "regressions": [charts.regressions(name, alike) for name, alike in by_workload.items()],
         "attribution": [charts.attribution(each, host["rules"]["margin_pct"]) for each in host["attribution"]],
         "scales": [
-            charts.by_scale(family, workloads, alike)
+            charts.by_scale(family, workloads, variants, alike)
             for (family, _), alike in families.items()
             if len({row["workload"] for row in alike}) > 1
         ],
-        "queries": [charts.by_query(name, alike) for (name, _), alike in suites.items()],
+        "queries": [charts.by_query(name, variants, alike) for (name, _), alike in suites.items()],
         "trials": [
-            charts.over_time(name, workloads[name]["unit"], list(host["variants"]), campaign["trials"])
+            charts.over_time(name, workloads[name]["unit"], variants, campaign["trials"])
             for name in by_workload
             if campaign["trials"]
         ],
     }
 
 
-def _variant_table(host: Row) -> list[list[str]]:
+def _variant_table(host: Row) -> Table:
     table = [["variant", "status", "asked for", "proved change"]]
     for name, variant in host["variants"].items():
         unchanged = "the baseline" if name == host["baseline"] else "none" if variant["trials"] else phrases.MISSING
@@ -105,42 +114,28 @@ def _variant_table(host: Row) -> list[list[str]]:
     return table
 
 
-def _counter_tables(rows: list[Row]) -> dict[str, list[list[str]]]:
-    tables = {}
-    for workload, alike in phrases.rows_by((row for row in rows if row["value"]), "workload").items():
-        figures = [row["counters"] | row["details"] for row in alike]
-        names = list({name: None for each in figures for name in each})
-        if names:
-            tables[workload] = [["counter", *(f"{row['variant']} against {row['baseline']}" for row in alike)]] + [
-                [name.replace("_", " "), *(_shift(each.get(name)) for each in figures)] for name in names
-            ]
-    return tables
-
-
-def _shift(pair: list[float] | None) -> str:
-    if not pair:
-        return phrases.MISSING
-    old, new = pair
-    relative = f" ({phrases.percent(100 * (new / old - 1))})" if old else ""
-    return f"{phrases.amount(old)} \u2192 {phrases.amount(new)}{relative}"
-
-
-def _query_tables(rows: list[Row]) -> dict[str, list[list[str]]]:
-    tables = {}
-    for workload, alike in phrases.rows_by((row for row in rows if row["queries"]), "workload").items():
-        columns = [{query["query"]: _query_cell(query) for query in row["queries"]} for row in alike]
-        tables[workload] = [["query", *(f"{row['variant']} against {row['baseline']}" for row in alike)]] + [
-            [name, *(column.get(name, phrases.MISSING) for column in columns)]
-            for name in {name: None for column in columns for name in column}
-        ]
-    return tables
-
-
-def _query_cell(query: Row) -> str:
-    old, new = (
-        f"{phrases.amount(query[key])} s" if query[key] else "timed out" for key in ("baseline_seconds", "seconds")
+def _tables(rows: list[Row], make: Callable[[Row], Table]) -> dict[str, list[tuple[str, Table]]]:
+    """By workload, a captioned table for each comparison that has one."""
+    made = ((row, make(row)) for row in rows)
+    return phrases.grouped(
+        (row["workload"], (f"{row['variant']} against {row['baseline']}", table)) for row, table in made if table[1:]
     )
-    return f"{old} \u2192 {new}" + ("" if query["timed_out"] else f" ({phrases.percent(query['regression_pct'])})")
+
+
+def _counter_table(row: Row) -> Table:
+    table = [["counter", "baseline", "variant", "change"]]
+    for name, (old, new) in (row["counters"] | row["details"]).items():
+        change = phrases.percent(100 * (new / old - 1) if old else None)
+        table.append([name.replace("_", " "), phrases.amount(old), phrases.amount(new), change])
+    return table
+
+
+def _query_table(row: Row) -> Table:
+    table = [["query", "baseline, s", "variant, s", "regression"]]
+    for query in row["queries"]:
+        times = [phrases.amount(query[key]) if query[key] else "timed out" for key in ("baseline_seconds", "seconds")]
+        table.append([query["query"], *times, phrases.percent(query["regression_pct"])])
+    return table
 
 
 def _settings(host: Row) -> dict[str, str]:

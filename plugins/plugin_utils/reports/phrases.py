@@ -31,7 +31,7 @@ def count(number: int, noun: str) -> str:
 def percent(number: float | None) -> str:
     if number is None:
         return MISSING
-    return f"{number:+.1f}%" if abs(number) < 1e5 else f"{number:+.0e}%"
+    return f"{round(number, 1) + 0.0:+.1f}%" if abs(number) < 1e5 else f"{number:+.0e}%"
 
 
 def interval(row: Row) -> str:
@@ -41,22 +41,20 @@ def interval(row: Row) -> str:
 def amount(number: float | None) -> str:
     if number is None:
         return MISSING
-    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
+    return f"{number:,.0f}" if abs(number) >= 999.95 else f"{number:.4g}"
 
 
 def duration(seconds: float) -> str:
     return f"{seconds / 3600:.1f} h" if seconds >= 7200 else f"{seconds / 60:.1f} min"
 
 
-def run_counts(row: Row) -> str:
-    """Of the variant and its baseline together."""
-    used, rejected = (row["runs"][key] + row["baseline_runs"][key] for key in ("used", "rejected"))
-    return f"{used} used, {rejected} rejected"
+def run_counts(row: Row, kind: str) -> str:
+    return f"{row['runs'][kind]} vs {row['baseline_runs'][kind]}"
 
 
 def trial_counts(row: Row) -> str:
     ours, theirs = row["trials"], row["baseline_trials"]
-    return str(ours) if ours == theirs else f"{ours} and {theirs}"
+    return str(ours) if ours == theirs else f"{ours} vs {theirs}"
 
 
 def remark(row: Row) -> str:
@@ -71,8 +69,8 @@ def remark(row: Row) -> str:
 
 def table(rows: list[Row]) -> list[list[str]]:
     """A heading and the cells of each comparison."""
-    heading = ["workload", "variant", "baseline", "values", "regression", "95% interval", "verdict", "trials", "runs"]
-    return [heading] + [
+    heading = ["workload", "variant", "baseline", "values", "regression", "95% interval", "verdict"]
+    return [[*heading, "trials", "runs", "rejected"]] + [
         [
             row["workload"],
             row["variant"],
@@ -82,7 +80,8 @@ def table(rows: list[Row]) -> list[list[str]]:
             interval(row),
             row["verdict"],
             trial_counts(row),
-            run_counts(row),
+            run_counts(row, "used"),
+            run_counts(row, "rejected"),
         ]
         for row in rows
     ]
@@ -148,7 +147,7 @@ def ranking(entry: Row) -> list[list[str]]:
 
 def attribution(ranking: Row) -> str:
     costs = ", ".join(f"{group['title']} {cost(group)}" for group in ranking["groups"])
-    return f"Cost on {ranking['workload']}, dearest first: {costs}. {shortfall(ranking)}".strip()
+    return f"Cost on {ranking['workload']}, costliest first: {costs}. {shortfall(ranking)}".strip()
 
 
 def cost(group: Row) -> str:
