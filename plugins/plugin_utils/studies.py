@@ -56,6 +56,8 @@ def expand(settings: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
     if size < 1:
         study = shrink(study, size)
         notes.append(f"Shrunk to {size:g} of its size, so the results say nothing about the full size.")
+    if preset.get("any_workloads") and settings.get("bench_workloads"):
+        del study["bench_workloads"]
     return {**study, "notes": [f"{name}: {note}" for note in notes]}
 
 

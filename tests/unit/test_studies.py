@@ -196,3 +196,9 @@ def test_no_size_collapses_the_matrix(name, size):
     full, small = expand(name), expand(name, study_size=size)
     assert shape(small) == shape(full)
     assert small["bench_variants"] == full["bench_variants"]
+
+
+def test_only_last_update_leaves_the_workloads_to_the_user():
+    own = [{"name": "mine", "tool": "pgbench"}]
+    assert "bench_workloads" not in expand("last_update", workloads=own, study_size=0.5)
+    assert columns(expand("dataegret", workloads=own), "scale") == [(1700,)]

@@ -1,5 +1,6 @@
 ---
 # Did the last update slow us down, and was it the kernel or the microcode?
+any_workloads: true  # the user's own replace those below
 versions: [old_kernel, new_kernel, old_microcode]
 settings:
   bench_baseline: before

@@ -28,17 +28,17 @@ SHORTEST_SECONDS = 1
 
 
 def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
-    package = settings.get("bench_arangodb") or {}
+    package = settings["bench_arangodb"]
     version = arangodb.stated_version(package)
     chosen = (package.get("settings") or {}) | options["settings"]
-    has_package = bool(package.get("file") or package.get("url"))
     problems = _option_problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)
-    if has_package:
+    # Without a package the plan can still be shown. The role's check asks for one.
+    if arangodb.package_name(package):
         problems += arangodb.package_problems(package, "bench_arangodb.")
     if problems:
         raise Refused(*problems)
 
-    misfits = [] if has_package else arangodb.package_problems(package, "bench_arangodb.")
+    misfits = []
     is_x86 = "sse2" in capacity.cpu_flags
     if version and version >= arangodb.NEEDS_AVX and is_x86 and "avx" not in capacity.cpu_flags:
         misfits.append(f"bench_arangodb: ArangoDB {arangodb.dotted(version)} needs a CPU with AVX")

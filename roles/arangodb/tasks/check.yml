@@ -20,7 +20,10 @@
 
 - name: List the problems
   ansible.builtin.set_fact:
-    arangodb_problems: "{{ __arangodb_host.problems + ([wrong_file] if arangodb_file and found != arangodb_sha256 | lower else []) }}"
+    arangodb_problems: "{{ __arangodb_host.problems + [no_package, wrong_file] | select | list }}"
   vars:
+    no_package: "{{ '' if __arangodb_package.name else 'bench_arangodb: give the file or url of a package, and its sha256' }}"
     found: "{{ __arangodb_found.stat.checksum | default('no such file') }}"
-    wrong_file: "bench_arangodb.file: {{ arangodb_file }} lacks the given sha256 (found: {{ found }})"
+    wrong_file: >-
+      {{ 'bench_arangodb.file: %s lacks the given sha256 (found: %s)' | format(arangodb_file, found)
+         if arangodb_file and found != arangodb_sha256 | lower else '' }}
