@@ -85,8 +85,8 @@ class Bench:
 
     def measure(self, workload):
         record = self.trial(workload)
-        assert record["error"] is None
-        assert record["runs"][0]["error"] is None
+        assert record["error"] is None, record["error"]
+        assert record["runs"][0]["error"] is None, record["runs"][0]["error"]
         return load_tool(workload["tool"]).measure(workload, record["runs"][0])
 
     def client(self, program, *arguments):

@@ -89,7 +89,8 @@ def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
     texts, transaction = _transaction(options, provisioned["major"])
 
     def pgbench(name: str, seconds: int, *extra: str) -> Step:
-        argv = ["pgbench", "-n", *transaction, "-M", options["protocol"], "-T", str(seconds), *extra]
+        # 9.5 wants -M before -f.
+        argv = ["pgbench", "-n", "-M", options["protocol"], *transaction, "-T", str(seconds), *extra]
         argv += ["-c", str(options["clients"]), "-j", str(options["threads"])]
         argv += ["-C"] if options["reconnect"] else []
         argv += ["-R", str(options["rate"])] if options["rate"] else []

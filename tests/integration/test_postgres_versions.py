@@ -1,0 +1,49 @@
+"""The oldest and the newest PostgreSQL, as folders of binaries from conda-forge."""
+
+import shutil
+import subprocess
+
+import pytest
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import InvalidRun
+from support.postgres import Bench, workload
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("micromamba"), reason="needs micromamba")]
+
+QUICK = {"scale": 1, "seconds": 1}
+
+
+@pytest.fixture(scope="module", params=["9.5", "18"])
+def bench(request):
+    with Bench(postgresql_version=request.param) as bench:
+        prefix = bench.folder / "conda"
+        create = ["micromamba", "create", "-qy", "--always-copy", "-p", prefix, "-c", "conda-forge"]
+        subprocess.run([*create, f"postgresql={request.param}"], check=True)
+        bench.variables["postgresql_bin_dir"] = str(prefix / "bin")
+        yield bench
+
+
+def test_every_kind_of_pgbench_workload(bench, tmp_path):
+    (tmp_path / "one.sql").write_text("SELECT count(*) FROM pgbench_branches WHERE bid <= :scale;\n")
+    (tmp_path / "abort.sql").write_text("SELECT 1 / (random() < 0.99)::int;\n")
+    workloads = [
+        *(workload(mode, mode=mode, **QUICK) for mode in ("select-only", "simple-update", "tpcb-like", "write-only")),
+        workload("own", scripts=[{"file": str(tmp_path / "one.sql"), "weight": 2}], statement_latencies=True, **QUICK),
+        workload("reconnect", reconnect=True, vacuum_full=True, settings={"synchronous_commit": False}, **QUICK),
+        workload("latency", rate=200, metric="latency_p99", **QUICK),
+    ]
+    bench.provision(*workloads)
+    assert bench.provisioned["versions"]["postgresql"].startswith(bench.variables["postgresql_version"])
+    for each in workloads:
+        assert bench.measure(each).value > 0
+
+    # 9.5 exits with 0 here, and 18 does not.
+    with pytest.raises((InvalidRun, AssertionError), match="aborted"):
+        bench.measure(workload("abort", scripts=[{"file": str(tmp_path / "abort.sql")}], warmup_seconds=0, **QUICK))
+
+
+def test_all_queries(bench):
+    suite = workload("suite", "tpch", scale=0.01)
+    bench.provision(suite)
+    measured = bench.measure(suite)
+    assert len(measured.queries) == 22
+    assert measured.value > 0
