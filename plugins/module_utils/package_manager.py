@@ -10,12 +10,14 @@ from . import commands
 
 TIMEOUT = 1800  # seconds, for one download, installation or initramfs
 
-# Runs a command where the programs before "--" do nothing and /boot cannot be written. Only that command's own mount
-# namespace is affected, so even a power cut leaves nothing behind.
+# Runs a command where the programs before "--" do nothing, /boot cannot be written and no microcode can be loaded.
+# Only that command's own mount namespace is affected, so even a power cut leaves nothing behind.
 _SHIELD = """
 mount --make-rprivate /
 while [ "$1" != -- ]; do mount --bind /bin/true "$1"; shift; done
 shift
+reload=/sys/devices/system/cpu/microcode/reload
+if [ -e $reload ]; then mount --bind /dev/null $reload; fi
 mount --bind /boot /boot
 mount -o remount,bind,ro /boot
 exec "$@"
@@ -37,7 +39,7 @@ class PackageManager(abc.ABC):
     kernel_file_name: str  # finds the release in the name of a kernel's package file
     microcode_packages: Tuple[str, ...]
     initramfs: str  # where an installed release has its own
-    hooks: Tuple[str, ...]  # programs with which packages rewrite the boot files or load microcode
+    hooks: Tuple[str, ...]  # programs with which packages rewrite the boot files
     late_loader: Optional[str] = None  # a unit that loads the installed microcode on top of the initramfs's
 
     @abc.abstractmethod

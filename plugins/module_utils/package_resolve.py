@@ -111,7 +111,9 @@ class Resolver:
         self.notes.append(f"Today's version stands in for the previous one: {reason}.")
 
     def _check_pin(self, name: str, wanted: Any, in_campaign: bool) -> None:
-        if re.fullmatch(r"(linux-(image|binary|modules)|kernel|grub|shim)\d?(-.*)?", name):
+        if re.fullmatch(
+            r"(linux-(image|binary|modules)|kernel|grub|grubby|shim|dracut|initramfs-tools)\d?(-.*)?", name
+        ):
             raise HostError("installing it could change the default boot. A variant's `kernel` boots another kernel.")
         installed = self.installed().get(name)
         if not isinstance(wanted, dict):

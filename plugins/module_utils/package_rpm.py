@@ -22,7 +22,7 @@ class Rpm(PackageManager):
     kernel_file_name = r"kernel(?:-core)?-(\d.*)\.rpm"
     microcode_packages = ("microcode_ctl", "linux-firmware", "amd-ucode-firmware")
     initramfs = "/boot/initramfs-{}.img"
-    hooks = ("dracut", "grubby", "grub2-mkconfig", "/usr/libexec/microcode_ctl/reload_microcode")
+    hooks = ("dracut", "grubby", "grub2-mkconfig")
     late_loader = "microcode.service"
 
     def __init__(self) -> None:
