@@ -12,6 +12,23 @@ ansible_python_interpreter: /usr/bin/python3
 ansible_pipelining: true
 
 bench_dedicated_host: true
+# An emulated guest is still busy with its own boot when it is first read.
+bench_max_busy_pct: 100
 bench_runs: 2
-bench_min_rounds: 3
 bench_max_rounds: 3
+# The cap is in each variant rather than in bench_cmdline, so that a study, which replaces them, brings its own.
+bench_variants:
+  - name: default
+    cmdline: [mem=1536M]
+  - name: nopti
+    cmdline: [mem=1536M, nopti, nopcid]
+  - name: unmitigated
+    cmdline: [mem=1536M, mitigations=off]
+bench_workloads:
+  - name: read_only
+    tool: pgbench
+    mode: select-only
+    scale: 1
+    clients: 1
+    seconds: 5
+    warmup_seconds: 6
