@@ -43,7 +43,7 @@ def describe(plan: Plan, workload: Workload, standing: Standing, evidence: Evide
         "reason": standing.reason or _reason(verdict, bounds, standing, evidence),
         "rounds_needed": statistics.rounds_needed(undecided, standing.alpha, margin) if undecided else None,
         "closed": standing.closed,
-        "last_round": max(standing.rounds or [], default=None),
+        "last_round": max(standing.rounds, default=None),
         "margin_pct": margin,
         "estimate": _basis(estimate, standing.alpha) if estimate else None,
         "emulated": bool(plan["hardware"] and plan["hardware"]["emulated"]),

@@ -27,7 +27,8 @@ class Standing:
     workload: str
     variant: str
     baseline: str
-    rounds: list[int] | None = field(default_factory=list)  # those with a complete pair; None if nothing is paired
+    paired: bool = True
+    rounds: list[int] = field(default_factory=list)  # those with a complete pair
     alpha: float = statistics.ALPHA
     closed: Closing | None = None
     reason: str | None = None
@@ -77,7 +78,7 @@ class Evidence:
 
     def counted(self, standing: Standing, variant: str) -> list[Sample]:
         samples = self.samples[standing.workload, variant]
-        return list(samples.values()) if standing.rounds is None else [samples[number] for number in standing.rounds]
+        return [samples[number] for number in standing.rounds] if standing.paired else list(samples.values())
 
     def estimate(self, standing: Standing) -> statistics.Estimate | None:
         if standing.closed in ("no_change", "timed_out"):
@@ -88,7 +89,7 @@ class Evidence:
         )
         if not (ours and theirs):
             return None
-        return statistics.welch(ours, theirs) if standing.rounds is None else statistics.paired(ours, theirs)
+        return statistics.paired(ours, theirs) if standing.paired else statistics.welch(ours, theirs)
 
     def timeout(self, standing: Standing) -> str | None:
         return self.timeouts.get((standing.workload, standing.variant)) or self.timeouts.get(
@@ -116,7 +117,7 @@ def imported_standings(plan: Plan, evidence: Evidence, paired: bool) -> list[Sta
     standings = []
     for workload in (entry["name"] for entry in plan["workloads"]):
         present = [
-            Standing(workload, pair["variant"], pair["baseline"], rounds=None, closed="imported")
+            Standing(workload, pair["variant"], pair["baseline"], paired, closed="imported")
             for pair in plan["comparisons"]
             if (workload, pair["variant"]) in evidence.samples or (workload, pair["variant"]) in evidence.rejections
         ]

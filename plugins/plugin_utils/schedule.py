@@ -37,6 +37,7 @@ class Progress:
         self.dropped: dict[tuple[str, str], str] = {}  # the reason, by workload and variant
         self.round = 1
         self._looks = statistics.looks(self.rules["min_rounds"], self.rules["max_rounds"])
+        self._alpha = statistics.alpha_per_look(self._looks)
         self._variants = {variant["name"]: variant for variant in plan["variants"]}
         self._workload_seconds = {
             workload["name"]: workload["setup_seconds"] + self.rules["runs"] * workload["run_seconds"]
@@ -142,19 +143,16 @@ class Progress:
         return proof.no_change(self._variants[variant], self._variants[baseline], states[variant], states[baseline])
 
     def _judge(self, standing: Standing, sharing: int) -> None:
-        assert standing.rounds is not None
         complete = all(self._has_sample(standing.workload, side) for side in standing.sides)
         if complete:
             standing.rounds.append(self.round)
-        pairs = len(standing.rounds)
-        # A comparison that stops between two looks never reaches the last one, and takes its rate.
-        standing.alpha = self._looks.get(pairs, self._looks[self.rules["max_rounds"]]) / sharing
+        standing.alpha = self._alpha / sharing
         dropped = [self.dropped[key] for side in standing.sides if (key := (standing.workload, side)) in self.dropped]
         if timeout := self.evidence.timeout(standing):
             _close([standing], "timed_out", timeout)
         elif dropped:
             _close([standing], "failed", dropped[0])
-        elif complete and pairs in self._looks:
+        elif complete and len(standing.rounds) in self._looks:
             estimate = self.evidence.estimate(standing)
             margin, precision = self.rules["margin_pct"], self.rules["precision_pct"]
             if estimate and statistics.is_decided(estimate, standing.alpha, margin, precision):
@@ -162,9 +160,8 @@ class Progress:
 
     def _next_look(self, standing: Standing) -> int:
         """The first round after which this comparison could close."""
-        pairs = len(standing.rounds or [])
-        look = min(count for count in self._looks if count > pairs)
-        return min(self.round - 1 + look - pairs, self.rules["max_rounds"])
+        pairs_needed = max(1, self._looks.start - len(standing.rounds))
+        return min(self.round - 1 + pairs_needed, self.rules["max_rounds"])
 
     def _trials_until(self, standings: list[Standing], last_rounds: list[int]) -> list[float]:
         seconds = [self._trial_seconds(standings)] * len(self._waiting())
@@ -203,16 +200,6 @@ def _close(standings: list[Standing], closing: Closing, reason: str | None) -> N
 
 def next_visit(plan: Plan, trials: list[Trial]) -> Visit | None:
     return Progress(plan, trials).next_visit()
-
-
-def trials_left(plan: Plan, trials: list[Trial]) -> tuple[int, int]:
-    least, most = Progress(plan, trials).forecast()
-    return len(least), len(most)
-
-
-def seconds_left(plan: Plan, trials: list[Trial]) -> tuple[float, float]:
-    least, most = Progress(plan, trials).forecast()
-    return sum(least), sum(most)
 
 
 def abandoned(plan: Plan, trials: list[Trial]) -> str | None:

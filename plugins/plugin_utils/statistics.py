@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 ALPHA = 0.05
+# Fitted by simulation, so that all looks together err at the rate ALPHA. benchmarks/verdicts.py checks it.
+LOOK_COST = 1.15
 FEWEST_TRIALS = 3
 MOST_ROUNDS_FORECAST = 1000
 # A standard error below this is rounding in identical samples, which say nothing about noise.
@@ -142,15 +144,14 @@ def rounds_needed(estimate: Estimate, alpha: float, margin_pct: float) -> int | 
     return more if more <= MOST_ROUNDS_FORECAST else None
 
 
-def looks(min_rounds: int, max_rounds: int) -> dict[int, float]:
-    """The numbers of pairs at which a comparison may close, each with the error rate that it spends."""
-    counts = [min(max(min_rounds, FEWEST_TRIALS), max_rounds)]
-    while counts[-1] < max_rounds:
-        counts.append(min(counts[-1] + counts[-1] // 3, max_rounds))
-    weights = [2, *[1] * (len(counts) - 2), 3][: len(counts)]
-    # Looks share their data, so together they err less often than their rates add up to. See docs/method.md.
-    budget = ALPHA * min(1 + 0.1 * (len(counts) - 1), 1.6)
-    return {count: budget * weight / sum(weights) for count, weight in zip(counts, weights, strict=True)}
+def looks(min_rounds: int, max_rounds: int) -> range:
+    """The numbers of pairs at which a comparison may close."""
+    return range(min(max(min_rounds, FEWEST_TRIALS), max_rounds), max_rounds + 1)
+
+
+def alpha_per_look(counts: range) -> float:
+    """One error rate for every look. A later look shares more data with the one before it, and adds less risk."""
+    return ALPHA / (1 + LOOK_COST * math.fsum(count**-0.5 for count in counts[1:]))
 
 
 @lru_cache(maxsize=4096)

@@ -18,6 +18,14 @@ def rows(campaign):
     return {(row["workload"], row["variant"]): row for row in summarize([campaign])["comparisons"]}
 
 
+def trials_left(plan, trials):
+    return tuple(map(len, schedule.Progress(plan, trials).forecast()))
+
+
+def seconds_left(plan, trials):
+    return tuple(map(sum, schedule.Progress(plan, trials).forecast()))
+
+
 def failing(when):
     def tamper(trial):
         if when(trial):
@@ -59,16 +67,16 @@ def test_the_budget_stops_before_a_round_that_would_not_fit():
     plan = make_plan(budget_minutes=15)
     campaign = run_campaign(plan, noise=20)
     assert sum(trial["seconds"] for trial in campaign["trials"]) == 800
-    assert schedule.trials_left(plan, []) == (6, 8)
+    assert trials_left(plan, []) == (6, 8)
     assert rows(campaign)["read", "other"]["closed"] == "budget"
 
 
 def test_time_left_starts_from_the_plan_and_learns_from_trials():
     plan = make_plan()
-    assert schedule.seconds_left(plan, []) == (600, 2400)
+    assert seconds_left(plan, []) == (600, 2400)
     trials = run_campaign(plan, tamper=lambda trial: trial.update(seconds=50))["trials"]
-    assert schedule.seconds_left(plan, trials[:1]) == (250, 1150)
-    assert schedule.trials_left(plan, trials) == (0, 0)
+    assert seconds_left(plan, trials[:1]) == (250, 1150)
+    assert trials_left(plan, trials) == (0, 0)
 
 
 def test_a_failed_attempt_is_retried_at_once():
@@ -129,7 +137,7 @@ def test_a_resumed_campaign_takes_the_same_course(seed, failures, max_rounds):
     for done, trial in enumerate(trials):
         visit = schedule.next_visit(plan, trials[:done])
         assert (visit.round, visit.variant) == (trial["round"], trial["variant"])
-        least, most = schedule.trials_left(plan, trials[:done])
+        least, most = trials_left(plan, trials[:done])
         assert failures or least <= len(trials) - done <= most
     assert schedule.next_visit(plan, trials) is None
     assert max(Counter((trial["round"], trial["variant"]) for trial in trials).values()) <= 2

@@ -97,17 +97,16 @@ def test_rounds_needed_is_the_fewest_that_give_a_verdict():
     assert statistics.rounds_needed(Estimate(0, 4, 2.0, 3), 0.05, 2) is None
 
 
-def test_looks_follow_from_the_rounds():
-    assert list(statistics.looks(3, 12)) == [3, 4, 5, 6, 8, 10, 12]
-    assert statistics.looks(5, 5) == {5: pytest.approx(0.05)}
+@pytest.mark.parametrize(("least", "most", "expected"), [(1, 5, [3, 4, 5]), (5, 6, [5, 6]), (1, 2, [2])])
+def test_looks_follow_from_the_rounds(least, most, expected):
+    assert list(statistics.looks(least, most)) == expected
 
 
-@given(st.integers(1, 200), st.integers(0, 200))
-def test_looks_lie_between_the_least_and_most_rounds(least, extra):
-    looks = statistics.looks(least, least + extra)
-    assert min(looks) >= least
-    assert max(looks) == least + extra
-    assert all(0 < alpha <= 0.05 + 1e-12 for alpha in looks.values())
+@given(st.integers(3, 100), st.integers(0, 100))
+def test_each_further_look_makes_all_of_them_stricter(least, extra):
+    fewer, more = (statistics.alpha_per_look(statistics.looks(least, least + extra + step)) for step in (0, 1))
+    assert 0 < more < fewer <= 0.05
+    assert (fewer == 0.05) == (extra == 0)
 
 
 def test_filter_makes_slower_positive_for_throughput_and_duration():

@@ -1,0 +1,70 @@
+"""report.yml as a user runs it: from a directory of their own, with no inventory."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from support import scenarios
+from support.commands import run
+
+REPO = Path(__file__).resolve().parents[2]
+FILES = {"summary.json", "summary.md", "samples.csv", "junit.xml", "report.html"}
+
+
+@pytest.fixture
+def report(tmp_path):
+    def report(succeeds=True, environment=None, **settings):
+        variables = json.dumps({f"bench_{name}": value for name, value in settings.items()})
+        argv = "ansible-playbook", REPO / "playbooks/report.yml", "-e", variables
+        return run(*argv, cwd=tmp_path, succeeds=succeeds, **(environment or {}))
+
+    return report
+
+
+def summary(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def test_an_import_is_stored_and_reports_the_same_in_a_decimal_comma_locale(report, tmp_path):
+    (tmp_path / "my runs.csv").write_text("variant;workload;tps\n{{ 7 * 7 }};read;1234,5\n4.15;read;2469\n")
+    output = report(**{"import": "my runs.csv"}, baseline="4.15", results="out", margin_pct="3")
+    (row,) = summary(tmp_path / "out")["comparisons"]
+    assert (row["variant"], row["regression_pct"], row["margin_pct"]) == ("{{ 7 * 7 }}", 50, 3)
+    assert "{{ 7 * 7 }}  4.15" in output
+    written = {name: (tmp_path / "out" / name).read_bytes() for name in FILES}
+
+    (tmp_path / "my runs.csv").unlink()
+    run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
+    german = {"LOCPATH": tmp_path, "LC_ALL": "de_DE.UTF-8"}
+    assert run("locale", "decimal_point", **german) == ",\n"
+    report(results="out", environment=german)
+    assert {name: (tmp_path / "out" / name).read_bytes() for name in FILES} == written
+
+
+def test_a_gate_fails_after_all_is_written_and_two_campaigns_are_compared(report, tmp_path):
+    scenarios.store(scenarios.pair(effect=10), tmp_path / "before")
+    after = scenarios.store(scenarios.pair(effect=40, seed=1), tmp_path / "after")
+    output = report(succeeds=False, results="after", compare="before", fail_when="comparisons[?ci_low > `5`]")
+    assert "bench_fail_when matched unmitigated against default on read_only" in output
+    assert "costs more" in output
+    assert {path.name for path in after.iterdir()} == {"hosts", *FILES}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"baselin": "a"}, "did you mean bench_baseline"), ({"results": "nowhere"}, "nowhere holds no campaign")],
+)
+def test_a_slip_is_named(report, tmp_path, settings, message):
+    assert message in report(succeeds=False, **settings)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_of_format_1_still_opens_and_gives_the_same_results(report, tmp_path):
+    folder = shutil.copytree(REPO / "tests/fixtures/format1", tmp_path / "results/latest")
+    recorded = summary(folder)
+    report()
+    assert summary(folder)["complete"]
+    for then, now in zip(recorded["comparisons"], summary(folder)["comparisons"], strict=True):
+        for key in ("variant", "trials", "regression_pct", "ci_low", "ci_high", "verdict"):
+            assert now[key] == pytest.approx(then[key], abs=1e-3)

@@ -1,0 +1,64 @@
+"""report.html in Chromium."""
+
+import shutil
+
+import pytest
+from ansible_collections.perflab.mitigations.plugins.plugin_utils import results
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.report_request import Request
+from playwright.sync_api import sync_playwright
+from support import scenarios
+
+PHONE, DESKTOP, PAPER = 360, 1280, 720
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert shutil.which("chromium"), "make setup installs chromium"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser, tmp_path, name):
+    results.report(Request(scenarios.store(scenarios.ALL[name](), tmp_path)))
+    address = (tmp_path / "report.html").as_uri()
+    with browser.new_context(offline=True) as context:
+        page, requests, complaints = context.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.goto(address)
+        assert [url for url in requests if not url.startswith("data:")] == [address]
+        assert not complaints
+        yield page
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("pair", ["The CPU is emulated", "Under emulation, unmitigated is", "system ms", "-e bench_plan="]),
+        ("twelve", ["By scale and setting", "nopcid changed nothing", "did not come up", "steal time was 12%"]),
+        ("fleet", ["No result from db18 and db19", "read on AMD EPYC 7543", "another database is running"]),
+        ("attribution", ["costliest first: PTI", "falls short of the whole", "Mitigation: PTI \u2192 Vulnerable"]),
+        ("suite", ["By query", "query 17 timed out"]),
+        ("hostile", ["<script>alert(1)</script> $x^$ {{ 7*7 }}", "@host <b>"]),
+    ],
+)
+def test_the_page_is_whole_and_fits_a_phone_a_desktop_and_paper(page, expected):
+    assert page.locator("script, a, main b:text('host')").count() == 0
+    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+    assert widths
+    assert all(widths)
+
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": PAPER, "height": 1000})
+    assert page.evaluate("document.documentElement.scrollWidth") <= PAPER
+    assert page.evaluate("[...document.querySelectorAll('table, img')].every(each => each.checkVisibility())")
+
+    page.emulate_media(media="screen")
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    for width in (PHONE, DESKTOP):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("#answer").bounding_box()["y"] < 250
+    text = page.inner_text("main")
+    assert [phrase for phrase in expected if phrase not in text] == []
