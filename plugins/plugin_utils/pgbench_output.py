@@ -10,7 +10,7 @@ from .model import InvalidRun
 MOST_FAILED_PCT = 1.0
 # No single connection takes this long, and no run worth judging spends this share of its time on first connections.
 SLOWEST_CONNECTION_SECONDS = 5.0
-LARGEST_CONNECTING_SHARE = 0.75
+LARGEST_CONNECTING_SHARE = 0.5
 
 UNIT = "tps"
 SIGNATURE = re.compile(

@@ -6,6 +6,7 @@ import hashlib
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -83,18 +84,16 @@ class ServerPlanner:
             raise Refused("bench_postgresql.source: pgdg needs bench_postgresql.version")
         if not (campaign.get("bin_dir") or "/").startswith("/"):
             raise Refused(f"bench_postgresql.bin_dir: {campaign['bin_dir']} is not an absolute path")
-        if self.options.get("drop_caches") and not self.settings.get("bench_dedicated_host"):
-            raise Refused("drop_caches: empties the whole host's cache, so it needs bench_dedicated_host: true")
 
-    @property
+    @cached_property
     def own(self) -> dict[str, str]:
         return config.own_settings(self.settings.get("bench_postgresql") or {}, self.options.get("settings") or {})
 
-    @property
+    @cached_property
     def effective(self) -> dict[str, str]:
         return config.tuned(self.capacity, self.clients) | self.own
 
-    @property
+    @cached_property
     def shared_buffers(self) -> int:
         return config.size(self.effective, "shared_buffers")
 
@@ -116,13 +115,16 @@ class ServerPlanner:
         }
 
     def misfits(self) -> list[str]:
+        misfits = []
         needed = config.shared_memory_bytes(self.effective) + self.clients * SESSION_BYTES + SYSTEM_BYTES
-        if needed <= self.capacity.memory_bytes:
-            return []
-        return [
-            f"shared_buffers of {self.effective['shared_buffers']} and {self.clients} clients need {needed / GB:.1f} GB"
-            f" of memory, and a variant has only {self.capacity.memory_bytes / GB:.1f} GB"
-        ]
+        if needed > self.capacity.memory_bytes:
+            misfits.append(
+                f"shared_buffers of {self.effective['shared_buffers']} and the clients need {needed / GB:.1f} GB "
+                f"of memory, and a variant has only {self.capacity.memory_bytes / GB:.1f} GB"
+            )
+        if self.options.get("drop_caches") and not self.settings.get("bench_dedicated_host"):
+            misfits.append("drop_caches: empties the whole host's cache, so it needs bench_dedicated_host: true")
+        return misfits
 
     def disk_bytes(self, server: Server, writing_seconds: float = 0) -> dict[str, int]:
         data = server["data"]

@@ -25,13 +25,19 @@ TIMED = "\\timing on\n\\o /dev/null\n"
 def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
     own = _own_queries(options)
     numbers = [] if own else _numbers(options.get("queries"))
-    data = dump(options["dump"]) if options.get("dump") else _generated(options, settings)
+    data = dump(options["dump"]) if options.get("dump") else _generated(options)
     default_timeout = 120 * max(data["scale"], 1) if data["scale"] else 600
     timeout = bounded(options, "timeout_seconds", min(default_timeout, 86_400), 0.001, 7 * 86_400)
     warmup = options.get("warmup") is not False
 
     planner = ServerPlanner(options, settings, capacity, clients=1)
     server = planner.server(data, writes=False)
+    misfits = planner.misfits()
+    if data["kind"] == "tpch":
+        try:
+            tpch_suite.generator((settings.get("bench_tpch") or {}).get("generator"))
+        except Refused as missing:
+            misfits += missing.problems
     query_seconds = min(0.05 + SECONDS_PER_QUERY_AND_UNIT * data["bytes"] / UNIT_BYTES, timeout)
     run_seconds = len(own or numbers) * query_seconds
     return Resolved(
@@ -49,7 +55,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
         run_seconds=run_seconds,
         setup_seconds=start_seconds(server) + warmup * run_seconds,
         disk_bytes=planner.disk_bytes(server),
-        misfits=planner.misfits(),
+        misfits=misfits,
     )
 
 
@@ -133,8 +139,7 @@ def _numbers(chosen: list[int] | None) -> list[int]:
     return chosen
 
 
-def _generated(options: dict[str, Any], settings: dict[str, Any]) -> DataSet:
+def _generated(options: dict[str, Any]) -> DataSet:
     scale = bounded(options, "scale", 1, 0.001, 10_000)
-    tpch_suite.generator((settings.get("bench_tpch") or {}).get("generator"))  # refuses a missing one early
     name = f"tpch-{tpch_suite.decimal(scale)}"
     return {"name": name, "kind": "tpch", "scale": scale, "file": None, "bytes": int(scale * UNIT_BYTES)}

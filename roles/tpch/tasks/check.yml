@@ -8,4 +8,9 @@
 
 - name: Publish the problems
   ansible.builtin.set_fact:
-    tpch_problems: "{{ postgresql_problems }}"
+    tpch_problems: "{{ postgresql_problems + ([__tpch_foreign] if __tpch_copies_own and __tpch_differs else []) }}"
+  vars:
+    __tpch_copies_own: "{{ not tpch_generator and 'tpch' in tpch_workloads | map(attribute='options.server.data.kind') }}"
+    __tpch_differs: "{{ ansible_facts.architecture != lookup('ansible.builtin.pipe', 'uname -m') }}"
+    __tpch_foreign: >-
+      bench_tpch.generator: the controller's tpchgen-cli cannot run on {{ ansible_facts.architecture }}; name one built for it
