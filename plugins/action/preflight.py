@@ -23,7 +23,7 @@ class ActionModule(Action):
         draft, facts = args["draft"], args["facts"]
         plan = draft["plan"]
         packages = self.variable("packages_resolved") or {}
-        if not draft["frozen"]:
+        if not draft["frozen"] and not packages.get("problems"):
             plan["variants"] = packages.get("variants") or plan["variants"]
             plan["notes"] += packages.get("notes", []) + (self.variable("tuning_notes") or [])
         free = self.variable("tuning_free_bytes") or facts["free_bytes"] + facts["data_bytes"]
@@ -35,6 +35,10 @@ class ActionModule(Action):
             *(each for role in ("tuning", *draft["tools"]) for each in self.variable(f"{role}_problems") or []),
         ]
         text = progress.plan_text(plan, self.store(args["results"]).load()["trials"], draft["disk_bytes"])
+        if draft["frozen"]:
+            text += (
+                f"\n  Resuming the campaign of {plan['created']}: no trial on record, here or on the host, is repeated"
+            )
         consent = checks.missing_consent(plan, draft["settings"], draft["tuned"])
         if consent and args["only_showing"]:
             text += f"\n  Before it can run: {consent}"

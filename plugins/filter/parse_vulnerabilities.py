@@ -22,7 +22,8 @@ meltdown: "{{ (listing.stdout | perflab.mitigations.parse_vulnerabilities).meltd
 
 RETURN = """
 _value:
-  description: Each name with its C(detail) and a C(status) of C(mitigated), C(vulnerable), C(not_affected) or C(unknown).
+  description: Each name with its C(detail) and a C(status) of C(mitigated), C(vulnerable), C(not_affected)
+    or C(unknown).
   type: dict
 """
 

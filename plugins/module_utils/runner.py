@@ -1,7 +1,6 @@
 """Runs one job at a time, detached, so that it outlives the connection. Asking again for a job only waits for it."""
 
 import fcntl
-import json
 import os
 import select
 import signal
@@ -88,10 +87,14 @@ def _detach(home: str, job: str, path: str, work: Callable[[], Record]) -> None:
     with open(_lock(home), "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # the child inherits it, and holds it until it ends
         _note(home, job)
-        if os.fork():
+        child = os.fork()
+        if child:
+            os.waitpid(child, 0)
             return
         try:
             os.setsid()
+            if os.fork():  # leave the caller's process tree too
+                os._exit(0)
             nothing = os.open(os.devnull, os.O_RDWR)
             for descriptor in range(3):
                 os.dup2(nothing, descriptor)

@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: boot_entry
 short_description: Choose a variant for the next boot
 description:
-  - Writes one entry into GRUB's C(custom.cfg), unless the host runs it already. Part of the role C(perflab.mitigations.grub).
+  - Writes one entry into GRUB's C(custom.cfg), unless the host runs it already. Part of the role
+    C(perflab.mitigations.grub).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   host_cmdline:

@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: claim
 short_description: Claim the host for this playbook run
 description:
-  - Fails while another campaign is live on it, and takes over from one that was killed. Part of the role C(perflab.mitigations.campaign).
+  - Fails while another campaign is live on it, and takes over from one that was killed. Part of the
+    role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
 """
 

@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: preflight
 short_description: Show a plan, and all that stands in its way
 description:
-  - Fails with every problem that the host, the packages, the tuning and the tools have. Part of the role C(perflab.mitigations.campaign).
+  - Fails with every problem that the host, the packages, the tuning and the tools have. Part of the
+    role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   draft:

@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: prove
 short_description: Set a variant's switches, and prove it
 description:
-  - Fails unless the host's state is what the variant asks for, and nothing else. Part of the role C(perflab.mitigations.campaign).
+  - Fails unless the host's state is what the variant asks for, and nothing else. Part of the role
+    C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   results:

@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: reboot
 short_description: Reboot, and wait for a new boot id
 description:
-  - Waits out a variant that never answers, and checks the command line of one that does. Part of the role C(perflab.mitigations.grub).
+  - Waits out a variant that never answers, and checks the command line of one that does. Part of
+    the role C(perflab.mitigations.grub).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   boot_id:

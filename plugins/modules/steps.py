@@ -6,8 +6,8 @@ DOCUMENTATION = r"""
 module: steps
 short_description: Run steps on the host, detached
 description:
-  - Needs the role C(perflab.mitigations.runner). The steps outlive a dropped connection. The first that fails ends
-    them, and fails the task with its output.
+  - Needs the role C(perflab.mitigations.runner). The steps outlive a dropped connection. The first
+    that fails ends them, and fails the task with its output.
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   steps:

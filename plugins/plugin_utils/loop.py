@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from datetime import datetime, timezone
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from . import judge, schedule
@@ -22,10 +22,9 @@ Visit = dict[str, Any]
 class Loop:
     def __init__(self, store: HostStore, remote: Remote) -> None:
         campaign = store.load()
-        assert campaign["plan"]
         self.store = store
         self.remote = remote
-        self.plan: Plan = campaign["plan"]
+        self.plan = cast(Plan, campaign["plan"])  # open() has frozen it
         self.trials = campaign["trials"]
 
     @classmethod

@@ -82,7 +82,7 @@ def status(text: str) -> str:
 
 def parse_vulnerabilities(text: str) -> dict[str, dict[str, str]]:
     """Read grep's listing of the vulnerabilities folder, or lscpu's."""
-    found = re.findall(r"^(?:\S*/)?([a-z][a-z0-9_]*):[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
+    found = re.findall(r"^(?:\S*/)?(?!grep:)([a-z][a-z0-9_]*):[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
     section = re.search(r"^Vulnerabilities:.*\n((?:[ \t]+.*\n?)+)", text, re.MULTILINE)
     rows = re.findall(r"^Vulnerability ([\w ]+):[ \t]+(\S.*?)\s*$", text, re.MULTILINE)
     rows += re.findall(r"^ {1,4}(\w[\w ]*):[ \t]+(\S.*?)\s*$", section[1], re.MULTILINE) if section else []

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from statistics import geometric_mean
-from typing import Any
+from typing import Any, cast
 
 from . import cmdline, schedule
-from .model import Plan, Trial, Variant, Workload
+from .model import Hardware, Plan, Trial, Variant, Workload
 from .reports.phrases import duration
 
 Forecast = tuple[list[float], list[float]]
 
 
 def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
-    hardware = plan["hardware"]
-    assert hardware
+    hardware = cast(Hardware, plan["hardware"])  # only an import has none
     kind = ", emulated" if hardware["emulated"] else ", virtual" if hardware["virtual"] else ""
     rules = plan["rules"]
     forecast = schedule.Progress(plan, trials).forecast()
@@ -24,11 +23,10 @@ def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
         *_section("Variants", {each["name"]: _variant_text(each) for each in plan["variants"]}),
         *_section("Workloads", {each["name"]: _workload_text(each) for each in plan["workloads"]}),
         "  Comparisons: " + ", ".join(f"{each['variant']} against {each['baseline']}" for each in plan["comparisons"]),
-        f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}; runs of each workload in a trial: {rules['runs']}; "
-        f"data: {disk_bytes / 2**30:.1f} GB",
+        f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}; "
+        f"runs of each workload in a trial: {rules['runs']}; data: {disk_bytes / 2**30:.1f} GB",
         f"  Trials: {_span(*map(len, forecast))}, {'each' if plan['reboots'] else 'none'} with a reboot; "
         f"about {_time_left(forecast)}, after loading the data",
-        *([f"  Resuming, with {len(trials)} trials on record"] if trials else []),
         *(f"  Note: {note}" for note in plan["notes"]),
     ]
     return "\n".join(lines)
@@ -71,7 +69,7 @@ def _variant_text(variant: Variant) -> str:
     parts = [
         kernel and f"kernel {kernel.get('release', kernel) if isinstance(kernel, dict) else kernel}",
         " ".join(variant["cmdline"]),
-        variant["cmdline_remove"] and "without " + " ".join(variant["cmdline_remove"]),
+        variant["cmdline_remove"] and f"drops the host's parameter {', '.join(variant['cmdline_remove'])}",
         *(_pairs(each) for each in (variant["packages"], variant["runtime"], variant["process"])),
     ]
     return "; ".join(str(part) for part in parts if part) or "the host as it boots"

@@ -54,7 +54,7 @@ def expand(given: list[dict[str, Any]]) -> list[Request]:
 def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacity) -> Matrix:
     workloads: list[Workload] = []
     disk: dict[str, int] = {}
-    misfits: list[str] = []
+    misfits: dict[str, list[str]] = {}
     for request in requests:
         where = f"bench_workloads[{request.name}]"
         try:
@@ -63,7 +63,8 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
             raise Refused(*(f"{where}: {problem}" for problem in refusal.problems)) from refusal
         for data_set, size in resolved.disk_bytes.items():
             disk[data_set] = max(size, disk.get(data_set, 0))
-        misfits += [f"{where}: {misfit}" for misfit in resolved.misfits]
+        for misfit in resolved.misfits:
+            misfits.setdefault(misfit, []).append(request.name)
         workloads.append(
             {
                 "name": request.name,
@@ -77,7 +78,8 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
                 "setup_seconds": resolved.setup_seconds,
             }
         )
-    return Matrix(workloads, sum(disk.values()), misfits)
+    reasons = [f"bench_workloads[{', '.join(names)}]: {misfit}" for misfit, names in misfits.items()]
+    return Matrix(workloads, sum(disk.values()), reasons)
 
 
 def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Request]:

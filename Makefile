@@ -1,0 +1,53 @@
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/playbooks/collections
+
+UV := .cache/uv/bin/uv
+PACKAGES := python3-venv ca-certificates openssh-client procps \
+	qemu-system-x86 qemu-utils mmdebstrap debian-archive-keyring fdisk e2fsprogs ovmf
+TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c
+
+.PHONY: demo setup test-setup lint test test-quick test-faults test-slow bench lock
+
+demo: setup  ## The main job on the lab guest
+	ansible-playbook playbooks/full_matrix.yml -i inventories/lab
+
+setup:  ## System packages, and the tools in .venv/bin
+	scripts/setup.sh $(PACKAGES)
+	@$(MAKE) --no-print-directory .venv/ready
+
+test-setup: setup
+	scripts/setup.sh $(TEST_PACKAGES) $(if $(shell grep -s '^ID=debian' /etc/os-release),chromium fonts-dejavu-core)
+
+lint: setup
+	ruff check
+	ruff format --check
+	mypy
+	ansible-lint --offline
+
+test: test-setup lint  ## Every check that fits a CI run
+	pytest -m "not slow"
+
+test-quick: test-setup  ## Those that need no guest
+	pytest -m "not slow" tests/unit tests/integration
+
+test-faults: test-setup  ## Every fault, done to real guests
+	pytest tests/guest -k fault
+
+test-slow: test-setup  ## All that make test leaves out
+	pytest -m slow
+
+bench: setup
+	benchmarks/run.sh
+
+lock: $(UV)
+	$(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet \
+		requirements/dev.in -o requirements/dev.txt
+
+.venv/ready: requirements/dev.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+	$(UV) pip sync --quiet --python .venv requirements/dev.txt
+	touch $@
+
+$(UV):
+	python3 -m venv .cache/uv
+	.cache/uv/bin/pip install --quiet uv==0.14.0

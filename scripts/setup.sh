@@ -1,0 +1,42 @@
+#!/bin/sh
+# Installs the Debian packages named as arguments, and PostgreSQL's binaries, unless they are there already.
+set -eu
+
+if ! command -v apt-get >/dev/null; then
+    missing=""
+    for program in python3 ssh qemu-system-x86_64 qemu-img mmdebstrap sfdisk mke2fs pgbench; do
+        command -v "$program" >/dev/null || missing="$missing $program"
+    done
+    [ -z "$missing" ] || echo "This is not Debian or Ubuntu, so install these yourself:$missing" >&2
+    exit 0
+fi
+
+missing=""
+for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
+done
+postgres=""
+ls /usr/lib/postgresql/*/bin/pgbench >/dev/null 2>&1 || postgres="postgresql"
+[ -n "$missing$postgres" ] || exit 0
+
+sudo=""
+if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || { echo "Run this as root, or install:$missing $postgres" >&2; exit 1; }
+    sudo=sudo
+fi
+install() {
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$@"
+}
+
+# One broken third-party source must not stop us; a missing package still does, below.
+$sudo apt-get update -q || true
+# shellcheck disable=SC2086
+[ -z "$missing" ] || install $missing
+if [ -n "$postgres" ]; then
+    # We want the binaries, and no server running on this machine.
+    no_cluster=/etc/postgresql-common/createcluster.d/perflab.conf
+    $sudo mkdir -p "$(dirname $no_cluster)"
+    echo "create_main_cluster = false" | $sudo tee $no_cluster >/dev/null
+    trap '$sudo rm -f $no_cluster' EXIT
+    install postgresql
+fi

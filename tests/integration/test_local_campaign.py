@@ -1,0 +1,145 @@
+"""The real playbooks on this machine, with real PostgreSQL."""
+
+import json
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from support import tiny_campaign
+from support.commands import BIN, run
+from support.lab import REPO, Playbook, wait_for
+
+LOCAL = {"ansible_connection": "local", "ansible_python_interpreter": str(BIN / "python")}
+
+
+@pytest.fixture
+def variables():
+    with tiny_campaign.variables(bench_max_busy_pct=100) as made:
+        yield made
+
+
+@pytest.fixture
+def start(tmp_path, variables):
+    started = []
+
+    def start(playbook="full_matrix", *options, hosts=None, **changes):
+        inventory = tmp_path / "inventory.json"
+        inventory.write_text(json.dumps({"all": {"hosts": hosts or {"here": {}}, "vars": LOCAL | variables | changes}}))
+        argv = [BIN / "ansible-playbook", REPO / "playbooks" / f"{playbook}.yml", "-i", inventory, *options]
+        started.append(Playbook(argv, tmp_path / f"{len(started)}.log"))
+        return started[-1]
+
+    yield start
+    for playbook in started:
+        playbook.kill()
+
+
+def stored(tmp_path, kind, host="here"):
+    paths = sorted((tmp_path / "results/latest/hosts" / host / kind).glob("*.json"))
+    return [json.loads(path.read_text()) for path in paths]
+
+
+def summary(tmp_path):
+    return json.loads((tmp_path / "results/latest/summary.json").read_text())
+
+
+def job(variables):
+    note = Path(variables["bench_data_dir"], "home/job.json")
+    return json.loads(note.read_text()) if note.exists() else {}
+
+
+def test_process_variants_are_proved_or_said_to_change_nothing(start, tmp_path, monkeypatch):
+    run("localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8")
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")  # with a decimal comma
+    names = ("indirect_branch", "store_bypass")
+    variants = [{"name": "first"}, *({"name": name, "process": {name: True}} for name in names)]
+    output = start(bench_variants=variants).finish()
+    tiny_campaign.check_results(tmp_path / "results/latest")
+    assert "TASK" not in output
+    assert output.count(" round 1 ") == 3
+    for row in summary(tmp_path)["comparisons"]:
+        key = f"process.{row['variant']}"
+        changes = summary(tmp_path)["hosts"]["here"]["variants"][row["variant"]]["changes"]
+        assert (key in changes) != (row["verdict"] == "no_change")
+        (record,) = (each for each in stored(tmp_path, "raw") if each["variant"] == row["variant"])
+        processes = record["workloads"]["read"]["runs"][0]["processes"]
+        assert processes["server"][0].get(key) == processes["client"][0].get(key) == record["entered"]["state"].get(key)
+
+
+def test_a_killed_campaign_resumes_from_the_hosts_copy_and_a_live_one_is_left_alone(start, tmp_path, variables):
+    variables.update(bench_min_rounds=3, bench_max_rounds=3)
+    first = start()
+    first.wait_for(lambda: stored(tmp_path, "trials"))
+    os.kill(first.process.pid, signal.SIGSTOP)
+    assert "another campaign is live" in start().finish(succeeds=False)
+    before = stored(tmp_path, "trials")
+    first.kill()
+    shutil.rmtree(tmp_path / "results")
+
+    assert "bench_runs was 1, and is 2" in start(bench_runs=2).finish(succeeds=False)
+    assert "Resuming" in start().finish()
+    after = stored(tmp_path, "trials")
+    assert after[: len(before)] == before
+    assert sorted((each["round"], each["variant"]) for each in after) == [
+        (number, name) for number in (1, 2, 3) for name in ("first", "second")
+    ]
+    assert summary(tmp_path)["complete"]
+
+
+def test_a_run_is_alone_and_restore_ends_it(start, variables):
+    variables["bench_workloads"][0]["seconds"] = 600
+    playbook = start()
+
+    def children():
+        pid = job(variables).get("pid")
+        found = Path(f"/proc/{pid}/task/{pid}/children")
+        return found.read_text().split() if found.exists() else []
+
+    def measuring():
+        return [pid for pid in children() if b"600" in Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")]
+
+    (client,) = playbook.wait_for(measuring)
+    status = Path(f"/proc/{job(variables)['pid']}/status")
+    wait_for(lambda: Path(f"/proc/{job(variables)['pid']}/wchan").read_text() == "do_wait", 10)
+    asleep = status.read_text().split("voluntary_ctxt_switches")[1:]
+    playbook.kill()
+    start("plan").finish()
+    assert status.read_text().split("voluntary_ctxt_switches")[1:] == asleep
+    assert children() == [client]
+
+    assert "restored" in start("restore", bench_remove_data=True).finish()
+    assert not Path(f"/proc/{client}").exists()
+    assert not list(Path(variables["bench_data_dir"], "data").iterdir())
+    assert "nothing to restore" in start("restore").finish()
+
+
+def test_one_hosts_failure_stops_no_other_and_hooks_run(start, tmp_path):
+    for hook in ("drain", "undrain"):
+        task = {"name": hook, "ansible.builtin.debug": {"msg": hook + " of {{ inventory_hostname }}"}}
+        (tmp_path / f"{hook}.yml").write_text(json.dumps([task]))
+    hosts = {"broken": {"bench_postgresql": {"bin_dir": "/nowhere"}}, "here": {}}
+    hooks = {"bench_drain_tasks": "drain.yml", "bench_undrain_tasks": "undrain.yml"}
+    output = start(hosts=hosts, bench_parallel=1, **hooks).finish(succeeds=False)
+    assert output.index('"drain of here') < output.index("here round 1") < output.index("undrain of here")
+    assert "drain of broken" not in output
+    assert "/nowhere" in summary(tmp_path)["hosts"]["broken"]["error"]
+    assert [row["host"] for row in summary(tmp_path)["comparisons"]] == ["here"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "changes", "succeeds", "message"),
+    [
+        (["plan"], {}, True, "Trials: 2"),
+        (["full_matrix", "--check"], {}, True, "Trials: 2"),
+        (["full_matrix"], {"bench_varients": []}, False, "did you mean bench_variants"),
+        (["full_matrix"], {"bench_cmdline": ["nopti"]}, False, "bench_dedicated_host: this campaign reboots"),
+        (["full_matrix"], {"bench_workloads": [{"name": "big", "tool": "pgbench", "scale": 10**6}]}, False, "GB free"),
+    ],
+)
+def test_plans_and_refusals_change_nothing(start, tmp_path, variables, arguments, changes, succeeds, message):
+    assert message in start(*arguments, **changes).finish(succeeds)
+    assert not list(Path(variables["bench_data_dir"]).iterdir())
+    assert not (tmp_path / "results").exists()

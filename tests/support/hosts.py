@@ -1,0 +1,52 @@
+"""A made-up host's facts, and plans made for it by the real planner."""
+
+from ansible_collections.perflab.mitigations.plugins.plugin_utils import plan
+from support.campaigns import HARDWARE
+
+VULNERABILITIES = {
+    "meltdown": "Mitigation: PTI",
+    "mds": "Mitigation: Clear CPU buffers; SMT vulnerable",
+    "spectre_v2": "Mitigation: Retpolines; IBPB: conditional",
+}
+STATE = VULNERABILITIES | {
+    "kernel": "6.1.0-50-amd64",
+    "kernel_build": "#1 SMP",
+    "microcode": "0x28",
+    "memory_mb": "32000",
+    "cpus": "8",
+    "cpu_flags": "pcid pti",
+    "smt": "on",
+    "process.store_bypass": "thread vulnerable",
+    "process.indirect_branch": "conditional enabled",
+}
+CMDLINE = "BOOT_IMAGE=/boot/vmlinuz-6.1.0-50-amd64 root=/dev/sda1 ro quiet"
+
+
+def make_facts(**changes):
+    return {
+        "hardware": HARDWARE,
+        "state": STATE,
+        "cmdline": CMDLINE,
+        "vulnerabilities": VULNERABILITIES,
+        "cpu_flags": ["avx", "pcid", "pti"],
+        "cpu_vendor": "intel",
+        "os_family": "Debian",
+        "memory_map": [[0, (2 << 30) - 1], [4 << 30, (34 << 30) - 1]],
+        "places": {"data": "/srv/bench/data"},
+        "foreign_data": False,
+        "busy_pct": 0,
+        "databases": [],
+        "init_problems": [],
+        "boot_problems": [],
+        "in_variant": False,
+    } | changes
+
+
+def draft(facts=None, **variables):
+    return plan.draft("db1", {f"bench_{name}": value for name, value in variables.items()}, facts or make_facts())
+
+
+def plan_with(**variant):
+    """A plan of the host as it boots and one more variant, and that variant."""
+    made = draft(variants=[{"name": "today"}, {"name": "other", **variant}]).plan
+    return made, made["variants"][1]
