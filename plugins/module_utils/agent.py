@@ -38,7 +38,9 @@ def main() -> None:
     try:
         if request["owner"]:
             lease.renew(request["home"], request["owner"])
-            deadline.move(request["home"], 0)
+            # A running job has set the deadline for its own step, which may be hours long.
+            if not lease.is_locked(lease.job_lock(request["home"])):
+                deadline.move(request["home"], 0)
         answer = {"value": call(request["call"], request["args"], request["home"])}
     except (HostError, OSError) as error:
         answer = {"error": str(error)}

@@ -50,6 +50,11 @@ def show_waiting(home: str) -> IO[str]:
     return lock
 
 
+def job_lock(home: str) -> str:
+    """Held by the runner for as long as it lives."""
+    return os.path.join(home, "job.lock")
+
+
 def is_locked(path: str) -> bool:
     with open(path, "a") as lock:
         try:

@@ -59,11 +59,11 @@ def steps(home: str, job: str, steps: List[Step]) -> Optional[Record]:
 
 def cancel(home: str) -> Dict[str, bool]:
     """End the running job, and stop the server of one that was killed."""
-    running = lease.is_locked(_lock(home))
+    running = lease.is_locked(lease.job_lock(home))
     if running:
         if _latest(home).get("pid"):
             os.kill(_latest(home)["pid"], signal.SIGTERM)
-        with open(_lock(home)) as lock:
+        with open(lease.job_lock(home)) as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
     latest = _latest(home)
     if latest.get("teardown") and latest["boot_id"] == switches.boot_id():
@@ -84,7 +84,7 @@ def _result(home: str, job: str, path: str, work: Callable[[], Record]) -> Optio
 
 
 def _detach(home: str, job: str, path: str, work: Callable[[], Record]) -> None:
-    with open(_lock(home), "a") as lock:
+    with open(lease.job_lock(home), "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # the child inherits it, and holds it until it ends
         _note(home, job)
         child = os.fork()
@@ -117,7 +117,7 @@ def _wait(home: str) -> None:
         if not watcher:
             waiting.close()
             os.closerange(0, 3)
-            fcntl.flock(os.open(_lock(home), os.O_RDONLY), fcntl.LOCK_SH)
+            fcntl.flock(os.open(lease.job_lock(home), os.O_RDONLY), fcntl.LOCK_SH)
             os._exit(0)
         os.close(holding)
         events = select.poll()
@@ -137,7 +137,3 @@ def _note(home: str, job: str, **progress: object) -> None:
 
 def _latest(home: str) -> Record:
     return files.read_json(os.path.join(home, "job.json")) or {}
-
-
-def _lock(home: str) -> str:
-    return os.path.join(home, "job.lock")

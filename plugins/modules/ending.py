@@ -6,7 +6,8 @@ DOCUMENTATION = r"""
 module: ending
 short_description: Store how a command left the host
 description:
-  - Adds whether the host was restored, and any error, to the results folder. Part of the role C(perflab.mitigations.campaign).
+  - Adds whether the host was restored, and any error, to the results folder.
+  - Part of the role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   results:

@@ -11,7 +11,8 @@ description:
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   steps:
-    description: Each has a C(name), an C(argv) or a C(call), and a C(timeout) in seconds. C(plugins/plugin_utils/tool.py)
+    description: Each has a C(name), an C(argv) or a C(call), and a C(timeout) in seconds.
+      C(plugins/plugin_utils/tool.py)
       lists the rest.
     type: list
     elements: dict

@@ -11,10 +11,21 @@ from .model import Refused
 
 MOST_BYTES = 2047  # COMMAND_LINE_SIZE on x86 and arm64, less the terminator
 # Whatever goes wrong in a variant's kernel, initramfs or init ends in a reboot, and so in the default boot.
-WAY_BACK = ("panic=10", "oops=panic", "softlockup_panic=1", "rd.shell=0", "rd.emergency=reboot")
-WAY_BACK += ("systemd.crash_reboot", "systemd.crash_action=reboot")
+WAY_BACK = (
+    *("panic=10", "oops=panic", "softlockup_panic=1", "nmi_watchdog=panic"),
+    *("rd.shell=0", "rd.emergency=reboot"),
+    *("systemd.crash_reboot", "systemd.crash_action=reboot"),
+)
 # Each occurrence adds to the others, so a variant's own replaces none of the host's.
-ADDITIVE = {"systemd.mask", "systemd.wants", "rd.lvm.lv", "rd.md.uuid", "rd.luks.uuid", "modprobe.blacklist"}
+ADDITIVE = {
+    "systemd.mask",
+    "systemd.wants",
+    "rd.lvm.lv",
+    "rd.md.uuid",
+    "rd.luks.uuid",
+    "modprobe.blacklist",
+    "nmi_watchdog",
+}
 
 
 def split(text: str) -> list[str]:

@@ -64,7 +64,7 @@ def validate(given: Settings) -> Settings:
         raise Refused(f"the bench_* variables pass the limit of {MOST_BYTES} bytes")
     # A survey cannot leave a field out.
     given = {key: value for key, value in given.items() if key != SECRET and not _is_none(key, value)}
-    sections = {f"bench_{role}": {} for role in specs.entry_points("campaign")}
+    sections: Settings = {f"bench_{role}": {} for role in specs.entry_points("campaign")}
     settings = specs.validated({**sections, **given}, options())
     del settings[SECRET]
     least, most = settings["bench_min_rounds"], settings["bench_max_rounds"]
@@ -87,7 +87,7 @@ def with_preset(given: Settings, preset: Settings) -> Settings:
     for key, value in given.items():
         if key not in replaced:
             merged[key] = {**merged[key], **value} if isinstance(merged.get(key), dict) else value
-    return _without_unset(merged)
+    return dict(_without_unset(merged))
 
 
 def with_stored_plan(given: Settings) -> Settings:
@@ -114,7 +114,7 @@ def with_stored_plan(given: Settings) -> Settings:
 
 def inputs(settings: Settings) -> Settings:
     """What the plan freezes."""
-    return _without_unset({key: value for key, value in settings.items() if key not in OPERATIONAL})
+    return dict(_without_unset({key: value for key, value in settings.items() if key not in OPERATIONAL}))
 
 
 def _without_unset(value: Any) -> Any:

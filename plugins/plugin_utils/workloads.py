@@ -84,7 +84,7 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
 
 def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Request]:
     tools = specs.entry_points("workload")
-    head = {"name": {"required": True}, "tool": {"required": True, "choices": sorted(tools)}}
+    head: specs.Options = {"name": {"required": True}, "tool": {"required": True, "choices": sorted(tools)}}
     named = specs.validated({key: workload[key] for key in head if key in workload}, head, where + ".")
     spec = tools[named["tool"]]
     given = {key: value for key, value in workload.items() if key not in head}
