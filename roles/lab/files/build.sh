@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Usage: build.sh FOLDER FLAVOUR OWNER [MIRROR SECURITY_MIRROR]
 # Builds the guest's disk and keys as root. FOLDER appears only once it is complete.
 set -euo pipefail

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Runs inside the new system's chroot, with the recipe at /recipe. Most of it shortens an emulated boot.
 set -euo pipefail
 
@@ -35,6 +35,11 @@ for rules in /lib/udev/rules.d/*; do
         *) ln -s /dev/null "/etc/udev/rules.d/${rules##*/}" ;;
     esac
 done
+
+# The initramfs, too, need not announce every device.
+sed -e '/--type=subsystems/d' -e 's/--type=devices/--subsystem-match=block/' \
+    /usr/share/initramfs-tools/scripts/init-top/udev |
+    install -D /dev/stdin /etc/initramfs-tools/scripts/init-top/udev
 
 # The default would pick microcode for the CPU that builds the image.
 printf '%s\n' IUCODE_TOOL_INITRAMFS=early IUCODE_TOOL_SCANCPUS=no >>/etc/default/intel-microcode

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # The guest's init for one boot, because GRUB's tools need a real disk. Makes the plain disk bootable.
 set -euo pipefail
 export PATH=/usr/sbin:/usr/bin

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # The guest's init for one boot. Copies the system to the blank disk: an EFI partition, /boot, and a root on LVM.
 set -euo pipefail
 export PATH=/usr/sbin:/usr/bin
