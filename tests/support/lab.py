@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ansible_collections.perflab.mitigations.plugins.plugin_utils import lab
@@ -46,12 +48,22 @@ class Guest(lab.Guest):
     def boot_id(self):
         return self.ssh("cat /proc/sys/kernel/random/boot_id")
 
+    def write(self, path, text, mode="644"):
+        self.ssh(f"printf %s {shlex.quote(text)} | install -D -m {mode} /dev/stdin {path} && sync")
+
+    def printed(self, text):
+        """How often the serial console has shown a text."""
+        return self.console.read_bytes().count(text.encode())
+
     def boots(self):
-        """How often GRUB has loaded a kernel, as the serial console saw it."""
-        return self.console.read_bytes().count(b"Booting `")
+        return self.printed("Booting `")
 
     def reset(self):
         self.monitor("system_reset")
+
+    def discard(self):
+        self.cut_power()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 class Playbook:
@@ -85,24 +97,25 @@ class Playbook:
             assert self.process.poll() is None, f"the playbook ended early; see {self.log}\n{self.output[-6000:]}"
             return condition()
 
-        return wait_for(met, seconds)
+        return wait_for(met, seconds, pause=0.1)
+
+    def freeze(self):
+        """Stops the playbook and its workers, which have sessions of their own. Returns their process ids."""
+        return list(_stop_tree(self.process.pid)) if self.process.poll() is None else []
 
     def kill(self):
-        """SIGKILL for the playbook and its workers, which have sessions of their own."""
-        if self.process.poll() is None:
-            _kill_tree(self.process.pid)
-            self.process.wait()
+        for pid in self.freeze():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self.process.wait()
 
 
-def _kill_tree(pid):
-    try:
+def _stop_tree(pid):
+    with suppress(ProcessLookupError):
         os.kill(pid, signal.SIGSTOP)
-        children = subprocess.run(["pgrep", "--parent", str(pid)], capture_output=True, text=True).stdout.split()
-        for child in children:
-            _kill_tree(int(child))
-        os.kill(pid, signal.SIGKILL)
-    except ProcessLookupError:
-        pass
+        yield pid
+        for child in subprocess.run(["pgrep", "--parent", str(pid)], capture_output=True, text=True).stdout.split():
+            yield from _stop_tree(int(child))
 
 
 class Lab:
@@ -161,7 +174,6 @@ class Lab:
         for playbook in self.playbooks:
             playbook.kill()
         for host, guest in self.guests.items():
-            guest.cut_power()
             if guest.console.exists():
                 shutil.copyfile(guest.console, self.folder / f"{host}-console.log")
-                shutil.rmtree(guest.folder)
+            guest.discard()
