@@ -12,6 +12,7 @@ from .summary import Summary
 
 SCHEMA_FILE = Path(__file__).with_name("summary.schema.json")
 LONGEST = 2000
+MOST_FAILURES = 30
 Schema = dict[str, Any]  # empty where nothing is known
 Node = dict[str, Any]
 
@@ -42,11 +43,13 @@ def failures(expression: str, summary: Summary) -> list[str]:
     try:
         found = jmespath.search(expression, summary)
     except (jmespath.exceptions.JMESPathError, TypeError) as error:
-        return [f"bench_fail_when could not be evaluated: {error}", *problems]
-    if not found:
-        return problems
-    matches = found if isinstance(found, list) else [found]
-    return [*(f"bench_fail_when matched {_name(match)}" for match in matches), *problems]
+        problems.insert(0, f"bench_fail_when could not be evaluated: {error}")
+    else:
+        matches = found if isinstance(found, list) else [found] if found else []
+        problems[:0] = [f"bench_fail_when matched {_name(match)}" for match in matches]
+    if len(problems) > MOST_FAILURES:
+        problems[MOST_FAILURES:] = [f"and {len(problems) - MOST_FAILURES} more"]
+    return problems
 
 
 def _name(match: Any) -> str:

@@ -100,8 +100,10 @@ class Progress:
         waiting = set()
         for standing in self.open():
             missing = [side for side in standing.sides if not self._has_sample(standing.workload, side)]
-            if all(self._attempts[side] < ATTEMPTS for side in missing):
-                waiting.update(missing)
+            hopeful = [side for side in missing if self._attempts[side] < ATTEMPTS]
+            # The first round visits the baseline in any case: only that tells a broken variant from a broken tool.
+            if hopeful == missing or (self.round == 1 and hopeful == [standing.baseline]):
+                waiting.update(hopeful)
         return waiting
 
     def _has_sample(self, workload: str, variant: str) -> bool:

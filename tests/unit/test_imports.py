@@ -164,6 +164,7 @@ def test_a_suite_is_judged_on_its_geometric_mean_and_only_when_whole(load, other
         (f"{HEAD},round,trial\na,w,1,1,1\na,w,1,1,2", "two trials in round 1"),
         (f"{HEAD},warmup\na,w,1,perhaps", "warmup is 'perhaps'"),
         (PLAIN.encode("utf-16"), "CSV UTF-8"),
+        ({"host/a/w/1/1.log": ""}, "it lies deeper than"),
         ({"a.log": pgbench_log(1)}, "no logs laid out as"),
         ({"a/w.log": pgbench_log(1), "b/w.log": pgbench_log(1, scale=99)}, "b/w.log: w has scale 99 here"),
     ],

@@ -109,16 +109,23 @@ def test_a_baseline_that_keeps_failing_ends_the_campaign():
     assert not summarize([campaign])["complete"]
 
 
-def test_a_broken_workload_does_not_stop_the_others():
+@pytest.mark.parametrize("seed", range(4))
+def test_a_broken_workload_is_an_error_but_does_not_stop_the_others(seed):
     def tamper(trial):
         if "broken" in trial["runs"]:
             trial["runs"]["broken"] = [make_run(None)]
 
-    plan = make_plan(workloads=("broken", "read"), max_rounds=3)
+    plan = make_plan(workloads=("broken", "read"), max_rounds=3, seed=seed)
     campaign = run_campaign(plan, tamper=tamper)
     assert rows(campaign)["read", "other"]["trials"] == 3
     assert all(list(trial["runs"]) == ["read"] for trial in campaign["trials"] if trial["round"] > 1)
     assert "a client aborted" in schedule.abandoned(plan, campaign["trials"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_campaign_in_which_nothing_works_ends_badly_in_any_order(seed):
+    plan = make_plan(seed=seed)
+    assert schedule.abandoned(plan, run_campaign(plan, tamper=failing(lambda trial: True))["trials"])
 
 
 def test_a_variant_that_changes_nothing_costs_one_trial():

@@ -31,10 +31,12 @@ def files(folder: Path) -> list[Path]:
     size = 0
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith(".")]
+        if len((inner := Path(parent).relative_to(folder)).parts) > 3:
+            raise refusal(str(inner), f"it lies deeper than {LAYOUT}")
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             relative = path.relative_to(folder)
-            if not path.is_file() or len(relative.parts) > 4:
-                raise refusal(str(relative), f"logs are plain files, laid out as {LAYOUT}")
+            if not path.is_file():
+                raise refusal(str(relative), "it is not a plain file")
             found.append(relative)
             size += path.stat().st_size
             if len(found) > MOST_FILES or size > MOST_BYTES:

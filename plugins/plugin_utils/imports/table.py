@@ -59,8 +59,8 @@ class Cells(NamedTuple):
 
 
 def read(path: Path, decimal: str | None, notes: list[str]) -> Iterator[Reading]:
-    if path.stat().st_size > MOST_BYTES:
-        raise refusal(path.name, f"it is over the limit of {MOST_BYTES // 2**20} MB")
+    if path.stat().st_size > MOST_BYTES or max(map(path.read_bytes().count, b"\n\r")) > MOST_ROWS:
+        raise refusal(path.name, f"the limit is {MOST_ROWS:,} lines and {MOST_BYTES // 2**20} MB")
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             header_line, delimiter, header = _find_header(file, path.name)
@@ -112,8 +112,6 @@ def _rows(file: TextIO, start: int, delimiter: str, header: list[str], notes: li
     try:
         for fields in reader:
             line = start + reader.line_num
-            if reader.line_num > MOST_ROWS:
-                raise refusal(f"line {line}", f"the limit is {MOST_ROWS:,} rows")
             stripped = [intern(field.strip()) for field in fields]
             if not any(stripped):
                 continue

@@ -33,4 +33,4 @@ argument_specs:
         description: Sentences, as the main entry point sets them.
         type: list
         elements: str
-        required: true
+        default: []
