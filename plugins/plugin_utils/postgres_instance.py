@@ -35,7 +35,7 @@ def cluster_name(host: dict[str, Any], data: DataSet) -> str:
     return f"{data['name']}.pg{host['major']}"
 
 
-def call(name: str, function: str, timeout: float = QUICK_SECONDS, **args: Any) -> Step:
+def call(name: str, function: str, timeout: float = QUICK_SECONDS, /, **args: Any) -> Step:
     return {"name": name, "call": function, "args": args, "timeout": timeout}
 
 

@@ -22,10 +22,13 @@ from .postgres_plan import DataSet, Server
 from .tool import Step
 
 UPLOAD = "upload"  # in the cluster's folder, which is private and on the data device
-REQUIRE_TABLES = """
+CHECK_DUMP = """
 DO $$ BEGIN
     IF NOT EXISTS (SELECT FROM pg_stat_user_tables) THEN
         RAISE 'the dump made no table here: dump one database, without --create';
+    END IF;
+    IF EXISTS (SELECT FROM pg_class WHERE relpersistence = 'u' AND relkind = 'r' AND pg_relation_size(oid) > 0) THEN
+        RAISE 'a crash would empty the unlogged tables: make them logged, or dump with --no-unlogged-table-data';
     END IF;
 END $$
 """
@@ -122,7 +125,7 @@ def _fill(instance: Instance, data: DataSet, upload: str, timeout: int) -> list[
         strangers = ["--no-owner", "--no-privileges", "--no-tablespaces"]
         argv = ["pg_restore", "--exit-on-error", *strangers, "--dbname", DATABASE, upload]
         restore = instance.program("restore the dump", argv, timeout)
-    return [restore, instance.sql("look for tables", REQUIRE_TABLES)]
+    return [restore, instance.sql("check the dump", CHECK_DUMP)]
 
 
 def _loading_settings(memory_bytes: int) -> dict[str, str]:

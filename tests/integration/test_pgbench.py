@@ -188,12 +188,12 @@ def test_a_dump_serves_the_users_own_queries(bench, tmp_path, name, form):
 
 
 def test_a_failed_load_leaves_nothing_and_a_half_loaded_one_is_redone(bench, tmp_path):
-    (tmp_path / "broken.sql").write_text("CREATE TABLE shop (item int);\nINSERT INTO shop VALUES (1 / 0);\n")
+    (tmp_path / "broken.sql").write_text("CREATE UNLOGGED TABLE shop AS SELECT 1 AS item;\n")
     (tmp_path / "script.sql").write_text("SELECT 1;")
     broken = workload("broken", dump=str(tmp_path / "broken.sql"), scripts=[{"file": str(tmp_path / "script.sql")}])
     folder = Path(bench.provisioned["folder"])
     before = set(folder.iterdir())
-    assert "division by zero" in bench.provision(broken, succeeds=False)
+    assert "--no-unlogged-table-data" in bench.provision(broken, succeeds=False)
     assert set(folder.iterdir()) == before
 
     (folder / "loading").mkdir()

@@ -18,7 +18,7 @@
         mode: "0644"
       when: __postgresql_needs_server
 
-    - name: Make sure that they listen
+    - name: Refuse a createcluster.conf that would still create a cluster
       ansible.builtin.command:
         argv: [pg_conftool, /etc/postgresql-common/createcluster.conf, show, -bs, create_main_cluster]
       register: __postgresql_creates
