@@ -36,11 +36,18 @@ EFFECTS = {
 }
 
 
+def with_own_state(trial):
+    """Variants with equal states would close at once, as no_change."""
+    trial["state"] = {"meltdown": trial["variant"]}
+
+
 def simulate(plan, effects, noise):
-    campaigns = [run_campaign(plan, effects=effects, noise=noise, seed=seed) for seed in range(CAMPAIGNS)]
+    campaigns = [
+        run_campaign(plan, tamper=with_own_state, effects=effects, noise=noise, seed=seed) for seed in range(CAMPAIGNS)
+    ]
     minutes = fmean(sum(trial["seconds"] for trial in campaign["trials"]) for campaign in campaigns) / 60
     rows = [row for campaign in campaigns for row in summarize([campaign])["comparisons"]]
-    return minutes, fmean(row["verdict"] != "inconclusive" for row in rows)
+    return minutes, fmean(row["verdict"] in ("slower", "faster", "equivalent") for row in rows)
 
 
 def main():

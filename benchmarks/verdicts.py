@@ -24,7 +24,7 @@ def outcome(effects, conditions, seed):
         any(row["verdict"] in ("slower", "faster") for row in rows),
         all(row["ci_low"] <= truth[row["variant"]] <= row["ci_high"] for row in rows),
         len(campaign["trials"]),
-        fmean(row["verdict"] != "inconclusive" for row in rows),
+        fmean(row["verdict"] in ("slower", "faster", "equivalent") for row in rows),
     )
 
 

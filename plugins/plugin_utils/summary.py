@@ -17,6 +17,7 @@ Summary = dict[str, Any]
 EMULATED = "The CPU is emulated: these numbers show that the campaign works, not what real hardware does."
 GUEST = "This host is a guest: the hypervisor's mitigations and microcode were not measured."
 IMPORTED = "These runs were imported: nothing proves which mitigations were active."
+DISTURBED = "Over a quarter of the trials were disturbed from outside: see the warnings."
 REQUEST_KEYS = ("cmdline", "cmdline_remove", "kernel", "packages", "runtime", "process")
 
 
@@ -65,10 +66,12 @@ def _measured_host(plan: Plan, trials: list[Trial]) -> tuple[Row, list[Row]]:
     workloads = {workload["name"]: workload for workload in plan["workloads"]}
     rows = [describe(plan, workloads[standing.workload], standing, evidence) for standing in standings]
     hardware = plan["hardware"]
+    disturbed = sum(bool(trial["disturbances"]) for trial in trials)
     caveats = {
         EMULATED: hardware and hardware["emulated"],
         GUEST: hardware and hardware["virtual"],
         IMPORTED: plan["imported"],
+        DISTURBED: disturbed > len(trials) / 4,
     }
     entered = Counter(trial["variant"] for trial in trials if not trial["failure"])
     measured = {variant for (_, variant), samples in evidence.samples.items() if samples}

@@ -84,7 +84,7 @@ def test_every_output_shows_used_and_rejected_runs(tmp_path):
     for text in (*texts, page.render(summary, campaigns, [], tmp_path)):
         assert "3 vs 9" in text
         assert "6 vs 0" in text
-        assert "6 rejected runs: a client aborted" in text
+        assert "6 rejected runs (6 of other on read): a client aborted" in text
     assert samples.render(summary, campaigns).count("a client aborted") == 6
 
 
@@ -102,6 +102,12 @@ def test_only_findings_get_a_percentage_in_the_answer():
 def test_an_emulated_answer_says_so_in_every_sentence():
     sentences = [each for group in answer.by_workload(summarize(scenarios.pair())).values() for each in group]
     assert [sentence.text.startswith("Under emulation") for sentence in sentences] == [True, True]
+
+
+def test_a_cpu_model_with_one_host_gets_that_hosts_interval():
+    first, _ = answer.by_workload(summarize(scenarios.fleet()[:2]))["read"]
+    assert first.text.startswith("On Intel Xeon E5-2620 v4: default is")
+    assert "between" in first.text
 
 
 def test_a_fleets_answer_has_each_cpu_model_and_the_hosts_with_no_result():

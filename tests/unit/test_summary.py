@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 from ansible_collections.perflab.mitigations.plugins.plugin_utils import gate, movements
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import Refused
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.summary import EMULATED, GUEST, summarize
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.summary import DISTURBED, EMULATED, GUEST, summarize
 from support import scenarios
 from support.campaigns import make_plan, make_run, make_workload, run_campaign
 
@@ -81,6 +81,11 @@ def test_a_guest_has_caveats_changes_and_counters():
     assert host["caveats"] == [EMULATED, GUEST]
     assert host["variants"]["unmitigated"]["changes"] == {"meltdown": ["Mitigation: PTI", "Vulnerable"]}
     assert summary["comparisons"][0]["counters"]["system_ms"] == [0.31, 0.22]
+
+
+def test_only_many_disturbed_trials_are_a_caveat():
+    assert summarize(scenarios.twelve())["hosts"]["db1"]["caveats"] == []
+    assert summarize(scenarios.hostile())["hosts"]["@host <b>"]["caveats"] == [DISTURBED]
 
 
 def test_hosts_without_a_result_are_in_the_summary():

@@ -12,6 +12,7 @@ from . import phrases
 
 FINDINGS = ("slower", "faster")
 MOST_WORKLOADS = 30
+FEW_HOSTS = 3
 
 
 class Sentence(NamedTuple):
@@ -84,16 +85,22 @@ def _setting(row: Row) -> str:
 
 def _for_fleet(summary: Summary, rows: list[Row]) -> list[Sentence]:
     """Hosts are never pooled: each CPU model gets the range of its hosts."""
-    groups = phrases.grouped(((row["variant"], row["baseline"], model(summary, row["host"])), row) for row in rows)
-    return [_for_model(cpu, alike) for (_, _, cpu), alike in groups.items()]
+    sentences = []
+    for cpu, alike in phrases.grouped((model(summary, row["host"]), row) for row in rows).items():
+        if len(phrases.rows_by(alike, "host")) == 1:
+            sentences += [Sentence(verdict, f"On {cpu}: {text}") for verdict, text in _for_host(alike)]
+        else:
+            pairs = phrases.grouped(((row["variant"], row["baseline"]), row) for row in alike)
+            sentences += [_for_model(cpu, each) for each in pairs.values()]
+    return sentences
 
 
 def model(summary: Summary, name: str) -> str:
-    """A host's CPU model; for an import, which has none, its name."""
+    """A host's CPU model. Imports have none: a few go by their names, and many together."""
     host = summary["hosts"][name]
-    if not host["hardware"]:
-        return name
-    return f"{host['hardware']['cpu_model']}{' (emulated)' if host['emulated'] else ''}"
+    if host["hardware"]:
+        return f"{host['hardware']['cpu_model']}{' (emulated)' if host['emulated'] else ''}"
+    return "the imported hosts" if host["imported"] and len(summary["hosts"]) > FEW_HOSTS else name
 
 
 def _for_model(cpu: str, rows: list[Row]) -> Sentence:

@@ -38,7 +38,7 @@ def render(summary: Summary, gate_failures: list[str] | None) -> str:
     for element in (root, *root):
         element.attrib |= {total: str(len(list(element.iter(tag)))) for total, tag in TOTALS.items()}
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
 def _result(row: Row) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -49,6 +50,7 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
     return environment.get_template("page.html.j2").render(
         summary=summary,
         fleet=fleet,
+        few=len(hosts) <= answer.FEW_HOSTS,
         hosts=hosts,
         overview=overview,
         created=min((host["created"] for host in hosts if host["created"]), default=""),
@@ -126,7 +128,9 @@ def _counter_table(row: Row) -> Table:
     table = [["counter", "baseline", "variant", "change"]]
     for name, (old, new) in (row["counters"] | row["details"]).items():
         change = phrases.percent(100 * (new / old - 1) if old else None)
-        table.append([name.replace("_", " "), phrases.amount(old), phrases.amount(new), change])
+        table.append(
+            [re.sub("_us$", " time, \u00b5s", name).replace("_", " "), phrases.amount(old), phrases.amount(new), change]
+        )
     return table
 
 
@@ -141,8 +145,8 @@ def _query_table(row: Row) -> Table:
 def _settings(host: Row) -> dict[str, str]:
     settings = {
         **(host["hardware"] or {}),
-        **{key: host["state"].get(key) for key in ("kernel", "microcode", "smt")},
         "default command line": host["cmdline"],
+        "default state": _plain({key: text for key, text in host["state"].items() if text != "Not affected"}, "\n"),
         **host["versions"],
         "rules": {"margin_pct": host["rules"]["margin_pct"]} if host["imported"] else host["rules"],
         **{f"workload {name}": workload["options"] for name, workload in host["workloads"].items()},
@@ -154,7 +158,11 @@ def _settings(host: Row) -> dict[str, str]:
 def _plain(value: Any, separator: str = ", ") -> str:
     if isinstance(value, dict):
         parts = {key: _plain(part) for key, part in value.items()}
-        return separator.join(f"{key}: {text}" for key, text in parts.items() if text)
+        return separator.join(
+            f"{key} ({text})" if isinstance(value[key], dict) else f"{key}: {text}"
+            for key, text in parts.items()
+            if text
+        )
     if isinstance(value, list):
         return " ".join(map(_plain, value))
     if isinstance(value, bool):

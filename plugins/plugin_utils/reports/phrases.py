@@ -61,7 +61,7 @@ def remark(row: Row) -> str:
     """What a reader must know about one comparison besides its numbers."""
     remarks = [row["reason"], *row["notes"]]
     if row["rounds_needed"]:
-        remarks.append(f"about {count(row['rounds_needed'], 'more round')} would give a verdict")
+        remarks.append(f"about {count(row['rounds_needed'], 'more round')} may give a verdict")
     elif row["verdict"] == "inconclusive" and row["ci_low"] is not None:
         remarks.append("too noisy for more rounds to settle")
     return "; ".join(filter(None, remarks))
@@ -130,10 +130,14 @@ def comparison_remarks(rows: list[Row]) -> list[str]:
 
 
 def warnings(host: Row) -> list[str]:
+    """A line for each cause, with how often it struck each variant."""
     lines = []
-    for entry in host["warnings"]:
-        subject = entry["variant"] + (f" on {entry['workload']}" if entry["workload"] else "")
-        lines.append(f"{subject}: {count(entry['count'], WARNING_KINDS[entry['kind']])}: {entry['text']}")
+    for (kind, text), entries in grouped(((each["kind"], each["text"]), each) for each in host["warnings"]).items():
+        struck = [
+            f"{each['count']} of {' on '.join(filter(None, (each['variant'], each['workload'])))}" for each in entries
+        ]
+        total = count(sum(each["count"] for each in entries), WARNING_KINDS[kind])
+        lines.append(f"{total} ({listed(struck, most=12)}): {text}")
     return lines
 
 
@@ -164,7 +168,7 @@ def movements(entries: list[Row]) -> list[list[str]]:
             *(entry[key] for key in ("host", "workload", "variant", "baseline")),
             *(percent(entry[key]) for key in ("earlier_pct", "regression_pct", "moved_pct")),
             interval(entry),
-            MOVED.get(entry["verdict"], entry["verdict"]),
+            MOVED.get(entry["verdict"]) or entry["verdict"],
             entry["reason"] or "",
         ]
         for entry in entries
