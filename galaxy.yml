@@ -27,4 +27,5 @@ build_ignore:
   - pyproject.toml
   - requirements/dev.*
   - results
+  - scripts
   - tests

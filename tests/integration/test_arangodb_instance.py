@@ -49,7 +49,7 @@ class Host:
 @pytest.fixture
 def host():
     # The server's user must reach it, and an @ must not be taken for a variable.
-    with tempfile.TemporaryDirectory(prefix="a @b@ ") as work:
+    with tempfile.TemporaryDirectory(prefix="a @b@ ", dir="/var/tmp") as work:
         Path(work).chmod(0o755)
         yield Host(Path(work))
 
@@ -58,6 +58,7 @@ def host():
     ("version", "kind", "options"),
     [
         ("3.3.2", "deb", {"engine": "mmfiles", "batch_size": 128}),
+        ("3.9.12", "rpm", {"engine": "rocksdb", "test_case": "crud"}),
         ("3.12.4", "tar.gz", {"engine": "rocksdb", "concurrency": 4}),
     ],
 )

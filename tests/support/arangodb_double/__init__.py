@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import subprocess
 import tarfile
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -22,7 +23,7 @@ def build(folder, version="3.6.16", kind="tar.gz"):
         path.parent.mkdir()
         shutil.copy(HERE / f"{path.name}.py", path)
         path.chmod(0o755)
-    package = {"deb": _deb, "tar.gz": _tarball}[kind](root, version)
+    package = {"deb": _deb, "rpm": _rpm, "tar.gz": _tarball}[kind](root, version)
     shutil.rmtree(root)
     return {"file": str(package), "sha256": hashlib.sha256(package.read_bytes()).hexdigest()}
 
@@ -42,3 +43,14 @@ def _deb(root, version):
     )
     subprocess.run(["dpkg-deb", "--build", root, package], check=True, capture_output=True)
     return package
+
+
+def _rpm(root, version):
+    spec = root.parent / "arangodb3.spec"
+    spec.write_text(
+        f"Name: arangodb3\nVersion: {version}\nRelease: 1.0\nBuildArch: noarch\nLicense: none\nSummary: a test double\n"
+        f"AutoReqProv: no\n%description\n%install\ncp -a '{root}/usr' %buildroot/\n%files\n/usr/*/*\n"
+    )
+    with tempfile.TemporaryDirectory() as top:
+        subprocess.run(["rpmbuild", "-bb", f"--define=_topdir {top}", spec], check=True, capture_output=True)
+        return Path(shutil.copy(next(Path(top).glob("RPMS/*/*.rpm")), root.parent))

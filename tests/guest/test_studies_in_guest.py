@@ -1,0 +1,66 @@
+"""Each study from its preset: planned at full size, and run shrunk. ArangoDB is the double."""
+
+import pytest
+from support import arangodb_double
+
+MATRICES = {"last_update": (2, 2), "arangodb": (2, 20), "dataegret": (5, 3), "nordeus": (6, 6), "2ndquadrant": (6, 8)}
+
+
+def give_it_a_previous_kernel(guest):
+    """Installs the release before the running one, which stays the default."""
+    running = guest.ssh("uname -r")
+    series = running.rsplit("-", 3)[0]
+    packages = guest.ssh(f"apt-cache pkgnames linux-image-{series}- | grep -- '[0-9]-cloud-amd64$' | sort -V").split()
+    previous = packages[packages.index(f"linux-image-{running}") - 1]
+    guest.ssh(f"DEBIAN_FRONTEND=noninteractive apt-get install -y {previous} && sync")
+    return previous.removeprefix("linux-image-")
+
+
+def listed(plan, heading):
+    lines = plan.partition(f"  {heading}:\n")[2].splitlines()
+    return lines[: next(number for number, line in enumerate(lines) if not line.startswith("    "))]
+
+
+@pytest.mark.slow
+def test_full_size_plans_are_shown_on_a_host_too_small_for_them(lab, guest):
+    for study, sign in [
+        ("2ndquadrant", "scale=10000 clients=16 threads=16 seconds=3600"),
+        ("dataegret", "shared_buffers-28GB"),
+        ("nordeus", "scale=9000"),
+        ("arangodb", "requests=500000"),
+    ]:
+        plan = lab.run("plan", bench_study=study, succeeds=False)
+        assert (len(listed(plan, "Variants")), len(listed(plan, "Workloads"))) == MATRICES[study], plan
+        assert sign in plan
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("study", MATRICES)
+def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
+    previous = None if study == "2ndquadrant" else give_it_a_previous_kernel(guest)
+    package = {"bench_arangodb": arangodb_double.build(lab.folder, "3.3.2", "deb")} if study == "arangodb" else {}
+    lab.run(
+        "full_matrix",
+        bench_study=study,
+        bench_study_size=0.0001,
+        bench_min_rounds=1,
+        bench_max_rounds=1,
+        bench_runs=1,
+        bench_workloads=None,
+        bench_max_busy_pct=100,
+        **package,
+    )
+
+    summary = lab.summary()
+    host = summary["hosts"]["lab1"]
+    variants, workloads = MATRICES[study]
+    # The emulated CPU has no IBRS, so that variant must not be measured.
+    unprovable = {"ibrs"} if study == "nordeus" else set()
+    assert summary["complete"]
+    assert host["restored"]
+    assert len(host["variants"]) == variants
+    assert {name for name, variant in host["variants"].items() if variant["status"] == "failed"} == unprovable
+    measured = [each for each in summary["comparisons"] if each["value"] and each["baseline_value"]]
+    assert len(measured) == (variants - 1 - len(unprovable)) * workloads
+    if previous:
+        assert previous in {trial["state"]["kernel"] for trial in lab.trials()}
