@@ -1,4 +1,5 @@
----
+---  # noqa: galaxy[no-repository]
+# The repository has no public address yet.
 namespace: perflab
 name: mitigations
 version: 0.1.0

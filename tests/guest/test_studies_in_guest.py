@@ -4,6 +4,12 @@ import pytest
 from support import arangodb_double
 
 MATRICES = {"last_update": (2, 2), "arangodb": (2, 20), "dataegret": (5, 3), "nordeus": (6, 6), "2ndquadrant": (6, 8)}
+FULL_SIZES = {
+    "2ndquadrant": "scale=10000 clients=16 threads=16 seconds=3600",
+    "dataegret": "shared_buffers-28GB",
+    "nordeus": "scale=9000",
+    "arangodb": "requests=500000",
+}
 
 
 def give_it_a_previous_kernel(guest):
@@ -21,22 +27,18 @@ def listed(plan, heading):
     return lines[: next(number for number, line in enumerate(lines) if not line.startswith("    "))]
 
 
-@pytest.mark.slow
-def test_full_size_plans_are_shown_on_a_host_too_small_for_them(lab, guest):
-    for study, sign in [
-        ("2ndquadrant", "scale=10000 clients=16 threads=16 seconds=3600"),
-        ("dataegret", "shared_buffers-28GB"),
-        ("nordeus", "scale=9000"),
-        ("arangodb", "requests=500000"),
-    ]:
-        plan = lab.run("plan", bench_study=study, succeeds=False)
-        assert (len(listed(plan, "Variants")), len(listed(plan, "Workloads"))) == MATRICES[study], plan
-        assert sign in plan
+def check_full_size_plan(lab, study):
+    """The guest is too small, or has no package, and the plan is shown all the same."""
+    plan = lab.run("plan", bench_study=study, succeeds=False)
+    assert (len(listed(plan, "Variants")), len(listed(plan, "Workloads"))) == MATRICES[study], plan
+    assert FULL_SIZES[study] in plan
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("study", MATRICES)
 def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
+    if study in FULL_SIZES:
+        check_full_size_plan(lab, study)
     previous = None if study == "2ndquadrant" else give_it_a_previous_kernel(guest)
     package = {"bench_arangodb": arangodb_double.build(lab.folder, "3.3.2", "deb")} if study == "arangodb" else {}
     lab.run(

@@ -13,14 +13,9 @@ settings:
     - {name: retpoline_pti_nopcid, cmdline: [spectre_v2=retpoline, pti=on, nopcid]}
     - {name: retpoline_pti_pcid, cmdline: [spectre_v2=retpoline, pti=on]}
   bench_workloads:
-    - &pgbench
+    - <<: &pgbench {tool: pgbench, protocol: simple, scale: [100, 1000, 10000], clients: 16, threads: 16}
       name: read_only
-      tool: pgbench
       mode: select-only
-      protocol: simple
-      scale: [100, 1000, 10000]
-      clients: 16
-      threads: 16
       seconds: 1800
     - <<: *pgbench
       name: read_write

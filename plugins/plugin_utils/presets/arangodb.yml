@@ -8,22 +8,22 @@ settings:
     - {name: old_kernel, old: {kernel: previous}}
     - {name: new_kernel}
   bench_workloads:
-    - &document
+    - <<: &document
+        tool: arangobench
+        engine: [mmfiles, rocksdb]
+        test_case: document
+        requests: 500000
+        complexity: 10
       name: threads1
-      tool: arangobench
-      engine: [mmfiles, rocksdb]
-      test_case: document
-      requests: 500000
-      complexity: 10
       concurrency: 1
     - {<<: *document, name: threads2, concurrency: 2}
     - {<<: *document, name: threads8, concurrency: 8}
-    - {<<: *document, name: threads1_batch2, batch_size: 2}
-    - {<<: *document, name: threads1_batch4, batch_size: 4}
-    - {<<: *document, name: threads1_batch128, batch_size: 128}
+    - {<<: *document, name: threads1_batch2, concurrency: 1, batch_size: 2}
+    - {<<: *document, name: threads1_batch4, concurrency: 1, batch_size: 4}
+    - {<<: *document, name: threads1_batch128, concurrency: 1, batch_size: 128}
     - {<<: *document, name: threads8_batch4, concurrency: 8, batch_size: 4}
     - {<<: *document, name: threads8_batch128, concurrency: 8, batch_size: 128}
-    - {<<: *document, name: threads1_async, async: true}
+    - {<<: *document, name: threads1_async, concurrency: 1, async: true}
     - {<<: *document, name: threads8_async, concurrency: 8, async: true}
 notes:
   - The study's ten cases cannot be recovered. These ten vary the same three things, which are batch size, concurrency

@@ -7,15 +7,15 @@ settings:
   bench_runs: 1
   bench_cmdline: [mem=32G]
   bench_workloads:
-    - &pgbench
+    - <<: &pgbench
+        tool: pgbench
+        protocol: simple
+        scale: [1000, 9000]
+        seconds: 3600
+        vacuum_full: true
+        drop_caches: true
       name: write
-      tool: pgbench
       mode: write-only
-      protocol: simple
-      scale: [1000, 9000]
-      seconds: 3600
-      vacuum_full: true
-      drop_caches: true
     - <<: *pgbench
       name: read_write
       mode: tpcb-like
