@@ -14,6 +14,7 @@ argument_specs:
 
   workload:
     short_description: The keys of a workload whose tool is arangobench
+    description: Needs C(bench_arangodb). A run is one call of arangobench, and its value is the elapsed time.
     options:
       engine:
         description: The storage engine. MMFiles needs a version before 3.7.

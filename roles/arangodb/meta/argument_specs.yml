@@ -39,6 +39,7 @@ argument_specs:
 
   campaign:
     short_description: The keys of bench_arangodb
+    description: Only workloads whose tool is arangobench need them.
     options:
       file: *file
       url: *url
