@@ -1,0 +1,47 @@
+"""The controller's CPU time for trial 10 and for trial 200 of one real campaign on this machine."""
+
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from support import tiny_campaign
+from support.commands import BIN, environment
+
+REPO = Path(__file__).resolve().parents[1]
+VARIANTS, ROUNDS, WINDOW = 3, 69, 5
+
+
+def cpu_seconds(pid):
+    """Of the playbook and its finished workers. The detached runner, PostgreSQL and pgbench are not its children."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def main():
+    settings = {
+        "bench_variants": [{"name": "first"}, *({"name": f"copy{number}"} for number in range(1, VARIANTS))],
+        "bench_max_rounds": ROUNDS,
+        "bench_min_rounds": 3,
+        "bench_precision_pct": 0.001,  # out of reach, so that every look is taken and none closes
+    }
+    with tiny_campaign.variables(**settings) as variables, tempfile.TemporaryDirectory() as folder:
+        argv = [BIN / "ansible-playbook", REPO / "playbooks/full_matrix.yml", "-i", REPO / "inventories/local"]
+        argv += ["-e", json.dumps(variables)]
+        with subprocess.Popen(
+            argv, cwd=folder, env=environment(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+        ) as playbook:
+            spent = [cpu_seconds(playbook.pid) for line in playbook.stdout if line.startswith("localhost round ")]
+    if playbook.returncode:
+        raise SystemExit("the campaign failed")
+    early, late = (
+        median(spent[trial] - spent[trial - 1] for trial in range(middle - WINDOW, middle + WINDOW))
+        for middle in (10, 200)
+    )
+    print(f"Controller CPU per trial: {early:.2f} s at trial 10, {late:.2f} s at trial 200: {late / early:.2f} times")
+
+
+if __name__ == "__main__":
+    main()
