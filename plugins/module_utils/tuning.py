@@ -17,17 +17,11 @@ _TRANSPARENT_HUGE_PAGES = "/sys/kernel/mm/transparent_hugepage/enabled"
 _TUNED_LOG = "/var/log/tuned/tuned.log"
 _TUNED_SECONDS = 120
 _SIDES = ("server", "client")
-_NEED_CONSENT = ("sysctls", "huge_pages", "governor", "data_device")
 _UNCHANGED = "unchanged"
 
 
-def check(home: str, settings: Settings, dedicated: bool) -> Dict[str, Any]:
+def check(home: str, settings: Settings) -> Dict[str, Any]:
     """Read-only. Each problem starts with its key."""
-    asked = [key for key in _NEED_CONSENT if settings[key]]
-    asked += [key for key in ("transparent_huge_pages", "turbo") if settings[key] != _UNCHANGED]
-    if asked and not dedicated:
-        problems = [f"{key}: this changes the host, and needs bench_dedicated_host: true." for key in asked]
-        return {"problems": problems, "notes": [], "free_bytes": None}
     problems = _sysctl_problems(settings)
     for find in (_cpu_sets, _switch_values):
         try:

@@ -13,17 +13,12 @@ options:
     description: Every key of C(bench_tuning).
     type: dict
     required: true
-  dedicated:
-    description: Whether the host may be changed.
-    type: bool
-    required: true
 """
 
 EXAMPLES = r"""
 - name: Check the tuning
   perflab.mitigations.tuning_info:
     settings: "{{ __tuning_settings }}"
-    dedicated: true
 """
 
 RETURN = r"""
@@ -49,7 +44,7 @@ from ..module_utils.places import DEDICATED_HOME
 
 def main() -> None:
     module = AnsibleModule(
-        argument_spec={"settings": {"type": "dict", "required": True}, "dedicated": {"type": "bool", "required": True}},
+        argument_spec={"settings": {"type": "dict", "required": True}},
         supports_check_mode=True,
     )
     module.exit_json(changed=False, **tuning.check(DEDICATED_HOME, **module.params))

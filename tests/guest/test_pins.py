@@ -1,10 +1,15 @@
-"""The role packages, used alone. The molecule scenario `packages` covers a plain downgrade."""
+"""The role packages, used alone."""
 
 import pytest
 from support.kernels import build_deb, microcode_versions, packages_and_boot, role
+from support.molecule import run_scenario
 
 pytestmark = pytest.mark.slow
 RESTORE = role("packages", packages_state="restored")
+
+
+def test_the_molecule_scenario():
+    run_scenario("packages")
 
 
 def test_pins_from_the_mirror_and_from_a_file_are_held_and_undone(lab, guest, tmp_path):

@@ -42,8 +42,9 @@ def test_a_newer_kernel_and_older_microcode_boot_once_and_leave_no_trace(lab, gu
 
     found = states(lab)
     assert [found[variant["name"]]["kernel"] for variant in variants] == [running, newer, running]
-    dates = [newest_date(guest, version) for version in (installed, installed, old)]
-    assert dates[0] != dates[2]
+    today, before_today = newest_date(guest, installed), newest_date(guest, old)
+    assert today > before_today
+    dates = [today, today, before_today]
     assert [found[variant["name"]]["initramfs_microcode"].split()[-1] for variant in variants] == dates
     summary = lab.summary()
     assert summary["hosts"]["lab1"]["restored"]
@@ -119,8 +120,5 @@ def test_attribution_finds_pti_by_itself(lab, guest):
     variants = lab.summary()["hosts"]["lab1"]["variants"]
     assert {"default", "pti_off", "spectre_v2_off", "all_off"} <= set(states(lab))
     assert variants["pti_off"]["changes"]["meltdown"] == ["Mitigation: PTI", "Vulnerable"]
-    assert [name for name, variant in variants.items() if "meltdown" in variant["changes"]] in (
-        ["pti_off", "all_off"],
-        ["all_off", "pti_off"],
-    )
+    assert {name for name, variant in variants.items() if "meltdown" in variant["changes"]} == {"pti_off", "all_off"}
     assert "Page table isolation (PTI)" in output

@@ -80,13 +80,8 @@ def test_tuned_gets_to_finish_first(cpus, tmp_path, monkeypatch):
     ],
 )
 def test_what_the_host_cannot_do_is_named(cpus, tmp_path, asked, said):
-    (problem,) = tuning.check(str(tmp_path), NOTHING | asked, dedicated=True)["problems"]
+    (problem,) = tuning.check(str(tmp_path), NOTHING | asked)["problems"]
     assert said in problem
-
-
-def test_only_cpu_sets_need_no_consent(cpus, tmp_path):
-    assert tuning.check(str(tmp_path), NOTHING | {"server_cpus": "0"}, dedicated=False)["problems"] == []
-    assert "bench_dedicated_host" in tuning.check(str(tmp_path), NOTHING | {"turbo": False}, False)["problems"][0]
 
 
 @given(st.integers(0, 50), st.integers(0, 50), st.integers(0, 50), st.integers(1, 2**30))

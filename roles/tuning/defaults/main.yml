@@ -9,7 +9,6 @@ tuning_client_cpus: "{{ __tuning_campaign.client_cpus | default('', true) }}"
 tuning_data_device: "{{ __tuning_campaign.data_device | default('', true) }}"
 tuning_filesystem: "{{ __tuning_campaign.filesystem | default('xfs', true) }}"
 tuning_mount_options: "{{ __tuning_campaign.mount_options | default(['noatime']) }}"
-tuning_dedicated: "{{ campaign_settings.bench_dedicated_host | default(true) }}"
 tuning_workloads: []
 tuning_shared_memory_bytes: 0
 tuning_remove_data: false

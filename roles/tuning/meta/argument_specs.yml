@@ -65,7 +65,7 @@ argument_specs:
   campaign:
     short_description: The keys of bench_tuning
     description:
-      - Applied alike in every trial, for that boot only. All but the CPU sets need C(bench_dedicated_host).
+      - Applied alike in every trial, for that boot only. Needs C(bench_dedicated_host).
     options:
       sysctls: *sysctls
       huge_pages: *huge_pages

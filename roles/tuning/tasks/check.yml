@@ -2,7 +2,6 @@
 - name: Check the tuning against the host
   perflab.mitigations.tuning_info:
     settings: "{{ __tuning_settings }}"
-    dedicated: "{{ tuning_dedicated }}"
   register: __tuning_checked
 
 - name: Keep the findings
