@@ -34,6 +34,10 @@ class Unreachable(HostError):
     pass
 
 
+class Silent(Unreachable):
+    """A command outlasted its timeout."""
+
+
 class Remote:
     def __init__(self, action: Any, host: dict[str, Any], owner: dict[str, Any] | None) -> None:
         self.host = host
@@ -56,12 +60,14 @@ class Remote:
             self._attempts += 1
             short = quick and self._attempts % 5
             self._connection.set_option("timeout", min(2, self._connect_timeout) if short else self._connect_timeout)
+        started = time.monotonic()
         try:
             with _bounded(timeout):
                 result = self._action._low_level_execute_command(shlex.join(argv), in_data=stdin and stdin.encode())
         except AnsibleError as error:
             self.reconnect()
-            raise Unreachable(f"the host does not answer: {error}") from error
+            kind = Silent if time.monotonic() - started >= timeout else Unreachable
+            raise kind(f"the host does not answer: {error}") from error
         return dict(result)
 
     def call(self, name: str, args: dict[str, Any], timeout: float = 3600, patience: float = PATIENCE_SECONDS) -> Any:
@@ -89,10 +95,10 @@ class Remote:
             started = time.monotonic()
             try:
                 return attempt()
-            except Unreachable:
+            except Unreachable as error:
                 now = time.monotonic()
                 # An attempt that lasted did reach the host, so this is a new outage.
-                if give_up is None or now - started > PATIENCE_SECONDS:
+                if give_up is None or (now - started > PATIENCE_SECONDS and not isinstance(error, Silent)):
                     give_up = now + patience
                 if now >= give_up:
                     raise
