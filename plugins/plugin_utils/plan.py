@@ -73,7 +73,7 @@ def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> 
         "entry_seconds": (40 if facts["hardware"]["virtual"] else 240) if reboots else 1,
         "versions": {},
         "notes": notes,
-        "inputs": settings.inputs(chosen),
+        "inputs": settings.inputs({**chosen, "bench_texts": matrix.texts or None}),
     }
     tuned = chosen["bench_tuning"] != settings.validate({})["bench_tuning"]
     return Draft(chosen, plan, capacity, matrix.disk_bytes, matrix.misfits, tuned)

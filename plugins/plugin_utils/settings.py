@@ -60,7 +60,7 @@ def options() -> specs.Options:
 
 def validate(given: Settings) -> Settings:
     """Settings for one host, without the secret one. Raises Refused."""
-    if len(json.dumps(given)) > MOST_BYTES:
+    if len(json.dumps({**given, "bench_texts": None})) > MOST_BYTES:
         raise Refused(f"the bench_* variables pass the limit of {MOST_BYTES} bytes")
     # A survey cannot leave a field out.
     given = {key: value for key, value in given.items() if key != SECRET and not _is_none(key, value)}
@@ -146,5 +146,5 @@ def _problems(settings: Settings) -> Iterator[str]:
         if settings[key] and not Path(settings[key]).is_file():
             yield f"{key}: there is no file {settings[key]}"
     for key, value in settings.items():
-        if re.search(r'"\w+://([^/"]*@|[^"]*\?)', json.dumps(value)):
+        if key != "bench_texts" and re.search(r'"\w+://([^/"]*@|[^"]*\?)', json.dumps(value)):
             yield f"{key}: a URL with a password or a query would be stored with the results; give a downloaded file"

@@ -78,6 +78,7 @@ class Resolved:
     setup_seconds: float
     disk_bytes: dict[str, int]  # by data set, so that workloads that share one count it once
     misfits: list[str] = field(default_factory=list)  # why this host cannot run it; the plan can still be shown
+    texts: dict[str, str] = field(default_factory=dict)  # of the user's files, by path; bench_texts brings them back
 
 
 @dataclass(frozen=True)

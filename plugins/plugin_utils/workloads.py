@@ -34,6 +34,7 @@ class Matrix:
     workloads: list[Workload]
     disk_bytes: int
     misfits: list[str]
+    texts: dict[str, str]
 
 
 def expand(given: list[dict[str, Any]]) -> list[Request]:
@@ -55,6 +56,7 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
     workloads: list[Workload] = []
     disk: dict[str, int] = {}
     misfits: dict[str, list[str]] = {}
+    texts: dict[str, str] = {}
     for request in requests:
         where = f"bench_workloads[{request.name}]"
         try:
@@ -63,6 +65,7 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
             raise Refused(*(f"{where}: {problem}" for problem in refusal.problems)) from refusal
         for data_set, size in resolved.disk_bytes.items():
             disk[data_set] = max(size, disk.get(data_set, 0))
+        texts.update(resolved.texts)
         for misfit in resolved.misfits:
             misfits.setdefault(misfit, []).append(request.name)
         workloads.append(
@@ -79,7 +82,7 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
             }
         )
     reasons = [f"bench_workloads[{', '.join(names)}]: {misfit}" for misfit, names in misfits.items()]
-    return Matrix(workloads, sum(disk.values()), reasons)
+    return Matrix(workloads, sum(disk.values()), reasons, texts)
 
 
 def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Request]:

@@ -140,6 +140,22 @@ def test_a_stored_plan_repeats_but_leaves_its_disk_behind(tmp_path):
     assert "data_device" not in again["inputs"]["bench_tuning"]
 
 
+def test_a_stored_plan_brings_the_users_scripts_and_notices_an_edit(tmp_path):
+    script, store = tmp_path / "mine.sql", HostStore(tmp_path, "db1")
+    script.write_text("SELECT 1;")
+    workloads = [
+        {"name": "a", "tool": "pgbench", "scripts": [{"file": str(script)}]},
+        {"name": "b", "tool": "tpch", "query_files": [str(script)]},
+    ]
+    first = draft(workloads=workloads).plan
+    store.add("plan.json", first)
+    script.write_text("SELECT 2;")
+    with pytest.raises(Refused, match="was SELECT 1;, and is SELECT 2;"):
+        resume.stored_plan(draft(workloads=workloads).plan, store, None, resume=True)
+    script.unlink()
+    assert draft(plan=str(tmp_path)).plan["workloads"] == first["workloads"]
+
+
 def test_a_study_replaces_the_variants_and_keeps_the_users_other_settings():
     merged = settings.with_preset({"bench_variants": TWO, "bench_runs": 1}, {"bench_variants": [], "bench_runs": 20})
     assert merged == {"bench_variants": [], "bench_runs": 1}

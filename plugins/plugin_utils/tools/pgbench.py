@@ -41,7 +41,7 @@ COMMIT;
 
 
 def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
-    scripts = _scripts(options)
+    scripts = _scripts(options, settings.get("bench_texts") or {})
     mode = None if scripts else options.get("mode") or "select-only"
     clients = bounded(options, "clients", min(2 * capacity.cpus, 64), 1, 10_000)
     seconds = bounded(options, "seconds", 20, 1, 7 * 86_400)
@@ -80,6 +80,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
         setup_seconds=start_seconds(server) + 0.6 * warmup_seconds,
         disk_bytes=planner.disk_bytes(server, busy_seconds if writes else 0),
         misfits=misfits,
+        texts={script["file"]: script["text"] for script in scripts},
     )
 
 
@@ -158,7 +159,7 @@ def _notes(options: dict[str, Any], run: RawRun, transactions: int) -> list[str]
     return notes
 
 
-def _scripts(options: dict[str, Any]) -> list[dict[str, Any]]:
+def _scripts(options: dict[str, Any], stored: dict[str, str]) -> list[dict[str, Any]]:
     """The user's scripts with their text, so that the plan alone repeats them."""
     scripts = options.get("scripts") or []
     if scripts and options.get("mode"):
@@ -172,7 +173,7 @@ def _scripts(options: dict[str, Any]) -> list[dict[str, Any]]:
         raise Refused(f"scripts: pgbench takes at most {MOST_SCRIPTS}")
     loaded = []
     for script in scripts:
-        text = read_text(Path(script["file"]), "scripts")
+        text = stored.get(script["file"]) or read_text(Path(script["file"]), "scripts")
         if not text.strip():
             raise Refused(f"scripts: {script['file']} is empty")
         loaded.append({"file": script["file"], "weight": bounded(script, "weight", 1, 1, 1_000_000), "text": text})

@@ -23,7 +23,7 @@ TIMED = "\\timing on\n\\o /dev/null\n"
 
 
 def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
-    own = _own_queries(options)
+    own = _own_queries(options, settings.get("bench_texts") or {})
     numbers = [] if own else _numbers(options.get("queries"))
     data = dump(options["dump"]) if options.get("dump") else _generated(options)
     default_timeout = 120 * max(data["scale"], 1) if data["scale"] else 600
@@ -56,6 +56,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
         setup_seconds=start_seconds(server) + warmup * run_seconds,
         disk_bytes=planner.disk_bytes(server),
         misfits=misfits,
+        texts={query["file"]: query["text"] for query in own},
     )
 
 
@@ -110,7 +111,7 @@ def _queries(options: dict[str, Any]) -> dict[str, str]:
     return own or {f"q{number:02d}": tpch_suite.query(number, options["scale"]) for number in options["queries"]}
 
 
-def _own_queries(options: dict[str, Any]) -> list[dict[str, str]]:
+def _own_queries(options: dict[str, Any], stored: dict[str, str]) -> list[dict[str, str]]:
     """The user's queries with their text, so that the plan alone repeats them."""
     paths = [Path(file) for file in options.get("query_files") or []]
     if paths and options.get("queries"):
@@ -125,10 +126,10 @@ def _own_queries(options: dict[str, Any]) -> list[dict[str, str]]:
     for path in paths:
         if path.stem in texts:
             raise Refused(f"query_files: two files would both give a query the name {path.stem}")
-        texts[path.stem] = read_text(path, "query_files")
+        texts[path.stem] = stored.get(str(path)) or read_text(path, "query_files")
         if not texts[path.stem].strip():
             raise Refused(f"query_files: {path} is empty")
-    return [{"name": name, "text": text} for name, text in texts.items()]
+    return [{"name": path.stem, "file": str(path), "text": texts[path.stem]} for path in paths]
 
 
 def _numbers(chosen: list[int] | None) -> list[int]:

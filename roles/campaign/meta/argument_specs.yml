@@ -87,7 +87,11 @@ argument_specs:
         default: {}
       bench_plan:
         description: A results folder or a C(plan.json), whose campaign is repeated on these hosts.
+          A dump, a package file and a C(postgresql.conf) are not stored, and must be at the same paths.
         type: str
+      bench_texts:
+        description: The text of scripts and query files by path, in place of the files. A stored plan brings its own.
+        type: dict
       bench_runs:
         description: Runs of each workload in a trial, after the warm-up. At most 100.
         type: int
