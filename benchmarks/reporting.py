@@ -18,6 +18,7 @@ PLAYBOOK = Path(__file__).resolve().parents[1] / "playbooks" / "report.yml"
 SHAPES = {
     "1 host, 5 variants, 4 workloads": (1, 5, 4, 10),
     "20 hosts, 12 variants, 6 workloads": (20, 12, 6, 3),
+    "1 host, 90 variants, 200 workloads": (1, 90, 200, 2),
     "every run its own trial": (1, 2, 1, 1),
 }
 

@@ -6,6 +6,7 @@ import json
 import re
 import shlex
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,9 @@ from ..summary import Summary
 from . import answer, canvas, charts, phrases
 from .canvas import Chart
 
-# Drawing is the slow part of a report. Past this many charts, the tables stand alone.
-MOST_CHARTS = 100
+# Drawing is the slow part of a report. Each label costs about one unit, and past the budget the tables stand alone.
+DRAWING_BUDGET = 1500
+FRAME_COST = 10
 SYMBOLS = {"slower": "\u25b2", "faster": "\u25bc", "equivalent": "\u25a0", "mixed": "\u25c7"}
 NO_VERDICT = "\u25cb"
 Table = list[list[str]]
@@ -32,7 +34,8 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
     ]
     overview = _overview(summary) if fleet else []
     wanted = overview + [chart for kind in hosts[0]["charts"] for host in hosts for chart in host["charts"][kind]]
-    room = set(map(id, wanted[:MOST_CHARTS]))
+    costs = accumulate(FRAME_COST + len(chart.labels) + len(chart.series) for chart in wanted)
+    room = {id(chart) for chart, cost in zip(wanted, costs, strict=True) if cost <= DRAWING_BUDGET}
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
