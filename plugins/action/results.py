@@ -37,7 +37,7 @@ class ActionModule(Action):
         return {
             "changed": True,
             "perflab_say": outcome.text,
-            "ansible_facts": {"results_failures": outcome.failures},
+            "problems": outcome.failures,
             # What set_stats returns, without passing a large summary through the templating engine.
             "ansible_stats": {"data": artifacts, "aggregate": False, "per_host": False},
         }

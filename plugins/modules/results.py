@@ -41,6 +41,10 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+problems:
+  description: What must fail the play.
+  returned: success
+  type: list
 perflab_say:
   description: The result, as a table for the terminal.
   returned: success

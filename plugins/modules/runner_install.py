@@ -34,7 +34,6 @@ host:
   type: dict
 """
 
-import compileall
 import hashlib
 import json
 import os
@@ -53,10 +52,12 @@ def install(folder: str, sources: Dict[str, str]) -> bool:
     last = os.path.join(package, "__init__.py")
     if os.path.exists(last):
         return False
+    os.makedirs(package, exist_ok=True)
     for name, text in sources.items():
-        files.write(os.path.join(package, name), text)
+        with open(os.path.join(package, name), "w", encoding="utf-8") as file:
+            file.write(text)
+    os.sync()
     files.write(last, "")
-    compileall.compile_dir(package, quiet=2)
     return True
 
 
@@ -66,7 +67,8 @@ def main() -> None:
             "dedicated": {"type": "bool", "required": True},
             "data_dir": {"type": "path"},
             "sources": {"type": "dict"},
-        }
+        },
+        no_log=True,  # or the whole of the sources would go to the system log
     )
     dedicated, sources = module.params["dedicated"], module.params["sources"]
     host = places(dedicated, module.params["data_dir"])

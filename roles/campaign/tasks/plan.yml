@@ -10,10 +10,6 @@
   ansible.builtin.set_fact:
     campaign_settings: "{{ __campaign_draft.settings }}"
 
-- name: Read the distribution
-  ansible.builtin.setup:
-    gather_subset: ["!all", "!min", distribution, pkg_mgr, platform, user]
-
 - name: Check the kernels and packages
   ansible.builtin.include_role:
     name: perflab.mitigations.packages

@@ -12,20 +12,14 @@
         results_fail_when: "{{ campaign_settings.bench_fail_when | default('', true) }}"
       run_once: true
 
-    - name: Leave the summary on a dedicated host
+    - name: Leave the summary on a dedicated host, as a local fact
+      perflab.mitigations.agent:
+        call: files.write
+        args:
+          path: /etc/ansible/facts.d/mitigations.fact
+          text: "{{ lookup('ansible.builtin.file', campaign_results ~ '/summary.json') | string }}"
+      changed_when: true
       when: campaign_differences is defined and campaign_settings.bench_dedicated_host
-      block:
-        - name: Make the folder for local facts
-          ansible.builtin.file:
-            path: /etc/ansible/facts.d
-            state: directory
-            mode: u=rwx,go+rx
-
-        - name: Write the local fact
-          ansible.builtin.copy:
-            src: "{{ campaign_results }}/summary.json"
-            dest: /etc/ansible/facts.d/mitigations.fact
-            mode: "0644"
 
     # Until now, a command that has lost its results folder would still find the campaign on the host.
     - name: Close the campaign on the host
