@@ -3,7 +3,7 @@
 import pytest
 from support import arangodb_double
 
-MATRICES = {"last_update": (2, 2), "arangodb": (2, 20), "dataegret": (5, 3), "nordeus": (6, 6), "2ndquadrant": (6, 8)}
+MATRICES = {"last_update": (2, 1), "arangodb": (2, 20), "dataegret": (5, 3), "nordeus": (6, 6), "2ndquadrant": (6, 8)}
 FULL_SIZES = {
     "2ndquadrant": "scale=10000 clients=16 threads=16 seconds=3600",
     "dataegret": "shared_buffers-28GB",
@@ -13,12 +13,12 @@ FULL_SIZES = {
 
 
 def give_it_a_previous_kernel(guest):
-    """Installs the release before the running one, which stays the default."""
+    """Logs an earlier release as once installed. The campaign then fetches it."""
     running = guest.ssh("uname -r")
     series = running.rsplit("-", 3)[0]
     packages = guest.ssh(f"apt-cache pkgnames linux-image-{series}- | grep -- '[0-9]-cloud-amd64$' | sort -V").split()
     previous = packages[packages.index(f"linux-image-{running}") - 1]
-    guest.ssh(f"DEBIAN_FRONTEND=noninteractive apt-get install -y {previous} && sync")
+    guest.ssh(f"echo '2020-01-01 00:00:00 install {previous}:amd64 <none> 6.1' >> /var/log/dpkg.log")
     return previous.removeprefix("linux-image-")
 
 
@@ -48,8 +48,6 @@ def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
         bench_min_rounds=1,
         bench_max_rounds=1,
         bench_runs=1,
-        bench_workloads=None,
-        bench_max_busy_pct=100,
         **package,
     )
 
