@@ -3,12 +3,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from ..plugin_utils import progress
 from ..plugin_utils.action import Action
 from ..plugin_utils.loop import Loop
 from ..plugin_utils.remote import LIMITS
+
+# Ansible loads this file before it forks, so the workers inherit what would cost each trial half a second.
+with suppress(ImportError):
+    import_module("scipy.special")
 
 
 class ActionModule(Action):

@@ -156,7 +156,7 @@ def alpha_per_look(counts: range) -> float:
 
 @lru_cache(maxsize=4096)
 def _t_quantile(degrees: float, alpha: float) -> float:
-    # Imported here: each trial is scheduled in a fresh process, and the first rounds need no interval.
+    # Imported here: it is slow to load, and planning needs no interval.
     from scipy.special import stdtrit
 
     return -float(stdtrit(degrees, alpha / 2))
