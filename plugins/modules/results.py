@@ -7,7 +7,7 @@ module: results
 short_description: Write the summary and the reports of a results folder
 description:
   - Runs on the controller, and writes C(summary.json), C(report.html), C(summary.md), C(samples.csv) and C(junit.xml).
-  - Sets the fact C(results_failures), and the play's statistics C(mitigations) and C(mitigations_failures).
+  - Sets the play's statistics C(mitigations) and C(mitigations_failures).
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   folder:
