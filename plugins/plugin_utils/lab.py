@@ -142,7 +142,7 @@ class Guest:
             for request in ({"execute": "qmp_capabilities"}, {"execute": command, "arguments": arguments}):
                 connection.sendall(json.dumps(request).encode())
                 # QEMU may exit before it answers quit.
-                reply = next((message for message in messages if message.keys() & {"return", "error"}), {})
+                reply: Any = next((message for message in messages if message.keys() & {"return", "error"}), {})
                 if "error" in reply:
                     raise Refused(f"QEMU refused {command}: {reply['error']['desc']}")
 
