@@ -1,4 +1,5 @@
 import pytest
+from support.faults import Victim
 from support.lab import Lab
 
 
@@ -14,3 +15,8 @@ def lab(tmp_path):
 def guest(lab):
     """A fresh, running guest: the host lab1 of the lab fixture's inventory."""
     return lab.add_guest()
+
+
+@pytest.fixture
+def victim(lab, guest):
+    return Victim(lab, guest)

@@ -1,0 +1,148 @@
+"""A boot goes wrong, or the host's GRUB is awkward."""
+
+import shlex
+import sys
+
+import pytest
+from support.faults import DEFAULT, NOPTI, Victim, campaign
+from support.lab import wait_for
+
+CLOUD_DROP_IN = 'GRUB_CMDLINE_LINUX_DEFAULT="quiet cloud=yes"\n'
+SLOW_TO_STOP = """[Unit]
+After=ssh.service
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=true
+ExecStop=sleep 30
+"""
+# It holds back the first boot's reboot, which comes right after staging.
+SYSTEMCTL_WRAPPER = """#!/bin/sh
+if [ "$1" = reboot ] && grep -q {boot_id} /proc/sys/kernel/random/boot_id; then
+    echo Staged >/dev/console
+    sleep 60
+fi
+exec /usr/bin/systemctl "$@"
+"""
+RESET = """import socket, sys
+monitor = socket.socket(socket.AF_UNIX)
+monitor.connect(sys.argv[1])
+monitor.sendall(b'{"execute": "qmp_capabilities"} {"execute": "system_reset"}')
+any("RESET" in line for line in monitor.makefile())
+"""
+
+
+def stage_and_restore(number):
+    """The role's own steps, but for its reboots."""
+    parameters = [f"a={number}=b", "c=$root;${d}", 'e="f g"', "h='i'"]
+    entry = {"host_cmdline": "{{ __grub_recorded.value.cmdline }}", "cmdline": parameters, "reboot_timeout": 60}
+    return [
+        {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "record"}},
+        {"perflab.mitigations.boot_entry": entry},
+        {"raw": f"grub-script-check /boot/grub/custom.cfg && grep -F a={number}=b /boot/grub/custom.cfg"},
+        {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "leave"}},
+        {"perflab.mitigations.agent": {"call": "boot.verify", "args": {"forget": False}}},
+    ]
+
+
+def assert_only_the_bad_variant_failed(lab, victim):
+    victim.assert_restored_with_nothing_lost()
+    assert sorted(victim.measured()) == [(1, "default"), (1, "nopti")]
+    assert lab.summary()["hosts"]["lab1"]["variants"]["bad"]["status"] == "failed"
+    percentages = {each["variant"]: each["regression_pct"] for each in lab.summary()["comparisons"]}
+    assert percentages["bad"] is None
+    assert percentages["nopti"] is not None
+    assert ["came up in its default boot" in failure for failure in victim.failures()] == [True, True]
+
+
+def test_a_variant_that_panics(lab, victim):
+    lab.run("full_matrix", **campaign(DEFAULT, {"name": "bad", "cmdline": ["rdinit=/bin/false"]}, NOPTI))
+    assert victim.guest.printed("Kernel panic") == 2
+    assert_only_the_bad_variant_failed(lab, victim)
+
+
+@pytest.mark.slow
+def test_a_variant_that_never_starts_sshd(lab, victim):
+    bad = {"name": "bad", "cmdline": ["systemd.mask=ssh.service"]}
+    lab.run("full_matrix", **campaign(DEFAULT, bad, NOPTI, bench_grace_seconds=45))
+    assert_only_the_bad_variant_failed(lab, victim)
+
+
+@pytest.mark.slow
+def test_a_variant_that_hangs_is_power_cycled(lab, victim):
+    bad = {"name": "bad", "cmdline": ["rdinit=/bin/sh"]}
+    reset = shlex.join([sys.executable, "-c", RESET, str(victim.guest.folder / "qmp.sock")])
+    limits = {"bench_reboot_timeout": 60, "bench_grace_seconds": 30, "bench_power_cycle_command": reset}
+    output = lab.run("full_matrix", "-v", **campaign(DEFAULT, bad, NOPTI, **limits))
+    assert_only_the_bad_variant_failed(lab, victim)
+    assert "system_reset" not in output + (lab.results / "hosts/lab1/plan.json").read_text()
+
+
+@pytest.mark.slow
+def test_power_cut_after_staging_and_in_a_run_under_uefi_with_an_lvm_root(lab):
+    guest = lab.add_guest("uefi")
+    mounts = guest.ssh("test -d /sys/firmware/efi && findmnt -no SOURCE / && findmnt -no SOURCE /boot")
+    assert mounts.split() == ["/dev/mapper/lab-root", "/dev/vda2"]
+    victim = Victim(lab, guest)
+    guest.write("/usr/local/bin/systemctl", SYSTEMCTL_WRAPPER.format(boot_id=guest.boot_id()), "755")
+    playbook = lab.start("full_matrix", **campaign(DEFAULT, NOPTI))
+    for moment in ("Staged", "Run 2 begins"):
+        playbook.wait_for(lambda moment=moment: guest.printed(moment))
+        guest.cut_power()
+        guest.start()
+    playbook.finish()
+
+    victim.assert_restored_with_nothing_lost()
+    assert sorted(victim.measured()) == [(1, "default"), (1, "nopti")]
+    assert ["went down" in failure for failure in victim.failures()] == [True]
+    assert lab.summary()["hosts"]["lab1"]["variants"]["nopti"]["changes"]["meltdown"][1] == "Vulnerable"
+
+
+@pytest.mark.slow
+def test_check_mode_then_a_cloud_drop_in_and_a_slow_shutdown(lab, guest):
+    guest.write("/etc/default/grub.d/50-cloud.cfg", CLOUD_DROP_IN)
+    guest.ssh("update-grub && systemctl reboot")
+    wait_for(lambda: guest.boots() == 2)
+    guest.wait_for_ssh()
+    guest.write("/run/systemd/system/slow.service", SLOW_TO_STOP)
+    guest.ssh("systemctl start slow")
+    victim, slow_boot = Victim(lab, guest), guest.boot_id()
+    settings = campaign(DEFAULT, NOPTI)
+
+    guest.ssh("touch /run/before")
+    lab.run("full_matrix", "--check", **settings)
+    assert guest.ssh("find / -xdev ! -type d -cnewer /run/before") == ""
+    assert guest.boot_id() == slow_boot
+    assert not lab.results.exists()
+
+    lab.run("full_matrix", **settings)
+    victim.assert_restored_with_nothing_lost()
+    assert victim.failures() == []
+    for record in victim.records():
+        assert record["entered"]["boot_id"] != slow_boot
+        assert "cloud=yes" in record["entered"]["cmdline"].split()
+    assert lab.summary()["hosts"]["lab1"]["variants"]["nopti"]["changes"]["meltdown"] == [
+        "Mitigation: PTI",
+        "Vulnerable",
+    ]
+
+
+@pytest.mark.slow
+def test_grub_ignores_the_one_shot_choice(lab, guest):
+    guest.write("/boot/grub/custom.cfg", "set default=0\n")
+    victim = Victim(lab, guest)
+    output = lab.run("full_matrix", succeeds=False, **campaign(DEFAULT, NOPTI))
+
+    assert "GRUB ignored the one-shot choice" in output
+    assert victim.runs() == 0
+    victim.assert_restored_with_nothing_lost()
+
+
+@pytest.mark.slow
+def test_twenty_entries_with_awkward_values_leave_no_trace(lab, guest):
+    guest.write("/boot/grub/custom.cfg", "# the owner's, with no final newline")
+    victim = Victim(lab, guest)
+    setup = [{"include_role": {"name": "perflab.mitigations.runner"}}]
+    lab.run_tasks(setup + [task for number in range(20) for task in stage_and_restore(number)])
+    assert victim.fingerprint() == victim.original
