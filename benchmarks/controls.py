@@ -16,7 +16,9 @@ def campaign(variables, seed):
         settings = json.dumps(variables | {"bench_seed": seed, "bench_results": folder})
         run("ansible-playbook", REPO / "playbooks/full_matrix.yml", "-i", REPO / "inventories/local", "-e", settings)
         (row,) = tiny_campaign.check_results(Path(folder))["comparisons"]
-    print(f"  {row['regression_pct']:+5.1f}% ({row['ci_low']:+.1f} to {row['ci_high']:+.1f}) {row['verdict']}", flush=True)
+    print(
+        f"  {row['regression_pct']:+5.1f}% ({row['ci_low']:+.1f} to {row['ci_high']:+.1f}) {row['verdict']}", flush=True
+    )
     return row["verdict"]
 
 

@@ -11,6 +11,9 @@ from ..plugin_utils import report_request, results
 from ..plugin_utils.action import Action
 from ..plugin_utils.model import Refused
 
+# Past this, the play's statistics would be megabytes that Ansible copies and AWX hands to every later job.
+MOST_COMPARISONS = 5000
+
 
 class ActionModule(Action):
     ARGUMENTS = {
@@ -29,7 +32,10 @@ class ActionModule(Action):
             outcome = results.report(request)
         except OSError as error:
             raise Refused(f"cannot make the report in {request.folder}: {error}") from error
-        artifacts = {"mitigations": outcome.summary, "mitigations_failures": outcome.failures}
+        summary = outcome.summary
+        if len(summary["comparisons"]) > MOST_COMPARISONS:
+            summary = summary | {"comparisons": None, "movements": None}
+        artifacts = {"mitigations": summary, "mitigations_failures": outcome.failures}
         if args["attach_report"]:
             page = gzip.compress((request.folder / "report.html").read_bytes())
             artifacts["mitigations_report"] = base64.b64encode(page).decode()
