@@ -3,15 +3,10 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from typing import Any
 
-from ..plugin_utils import plan, settings
+from ..plugin_utils import dependencies, plan, settings
 from ..plugin_utils.action import Action
-from ..plugin_utils.model import Refused
-
-LIBRARIES = ("scipy", "matplotlib", "jmespath")
-COLLECTIONS = ("community.postgresql", "ansible.posix")
 
 
 class ActionModule(Action):
@@ -25,17 +20,6 @@ class ActionModule(Action):
             # A mistake in the campaign's variables must not keep a host from coming back.
             checked = settings.validate({key: given[key] for key in settings.FOR_RESTORE if key in given})
         else:
-            _require_dependencies()
+            dependencies.require(dependencies.COLLECTIONS)
             checked = plan.check_input(given, args["purpose"] == "attribution")
         return {"settings": checked}
-
-
-def _require_dependencies() -> None:
-    problems = [f"the controller lacks {name}: pip install {name}" for name in LIBRARIES if not find_spec(name)]
-    for name in COLLECTIONS:
-        try:
-            __import__(f"ansible_collections.{name}")
-        except ImportError:
-            problems.append(f"the controller lacks {name}: ansible-galaxy collection install {name}")
-    if problems:
-        raise Refused(*problems)

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ..module_utils.files import write
-from . import gate, movements
+from . import dependencies, gate, movements
 from .imports import stored
 from .model import Campaign, Refused
 from .report_request import Request
 from .reports import junit, markdown, page, phrases, samples, terminal
 from .store import load_campaigns
 from .summary import Summary, summarize
-
-LIBRARIES = ("jmespath", "matplotlib", "scipy")
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,7 @@ class Outcome:
 
 
 def report(request: Request) -> Outcome:
-    if missing := [name for name in LIBRARIES if not find_spec(name)]:
-        raise Refused(f"The controller's Python lacks {' and '.join(missing)}: pip install {' '.join(missing)}")
+    dependencies.require()
     if request.fail_when:
         gate.check(request.fail_when)
     earlier = summarize(_load(request.compare, "bench_compare", {})) if request.compare else None

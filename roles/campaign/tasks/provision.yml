@@ -1,4 +1,13 @@
 ---
+- name: Record the default boot
+  ansible.builtin.include_role:
+    name: perflab.mitigations.grub
+    tasks_from: record
+  vars:
+    grub_deadline_seconds: "{{ campaign_settings.bench_grace_seconds }}"
+    __grub_reboots: "{{ __campaign_draft.plan.reboots }}"
+  when: __campaign_draft.guarded
+
 - name: Provide the data filesystem
   ansible.builtin.include_role:
     name: perflab.mitigations.tuning
@@ -11,15 +20,6 @@
     loop_var: __campaign_tool
   vars:
     __campaign_tool_tasks: main
-
-- name: Record the default boot
-  ansible.builtin.include_role:
-    name: perflab.mitigations.grub
-    tasks_from: record
-  vars:
-    grub_deadline_seconds: "{{ campaign_settings.bench_grace_seconds }}"
-    __grub_reboots: "{{ __campaign_draft.plan.reboots }}"
-  when: __campaign_draft.guarded
 
 - name: Prepare the kernels and microcode
   ansible.builtin.include_role:
