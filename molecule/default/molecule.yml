@@ -5,7 +5,7 @@ ansible:
     args:
       ansible_playbook:
         - --inventory=${MOLECULE_PROJECT_DIRECTORY}/inventories/local
-        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/vars.yml
+        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/vars/campaign.yml
   env:
     SCRATCH: ${SCRATCH:-/var/tmp/perflab-molecule}
   playbooks:
