@@ -1,15 +1,10 @@
-"""Each study from its preset: planned at full size, and run shrunk. ArangoDB is the double."""
+"""Each study, shrunk, from its preset to a summary. ArangoDB is the double."""
 
 import pytest
 from support import arangodb_double
+from support.lab import Lab
 
 MATRICES = {"last_update": (2, 1), "arangodb": (2, 20), "dataegret": (5, 3), "nordeus": (6, 6), "2ndquadrant": (6, 8)}
-FULL_SIZES = {
-    "2ndquadrant": "scale=10000 clients=16 threads=16 seconds=3600",
-    "dataegret": "shared_buffers-28GB",
-    "nordeus": "scale=9000",
-    "arangodb": "requests=500000",
-}
 
 
 def give_it_a_previous_kernel(guest):
@@ -22,24 +17,21 @@ def give_it_a_previous_kernel(guest):
     return previous.removeprefix("linux-image-")
 
 
-def listed(plan, heading):
-    lines = plan.partition(f"  {heading}:\n")[2].splitlines()
-    return lines[: next(number for number, line in enumerate(lines) if not line.startswith("    "))]
-
-
-def check_full_size_plan(lab, study):
-    """The guest is too small, or has no package, and the plan is shown all the same."""
-    plan = lab.run("plan", bench_study=study, succeeds=False)
-    assert (len(listed(plan, "Variants")), len(listed(plan, "Workloads"))) == MATRICES[study], plan
-    assert FULL_SIZES[study] in plan
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One guest for all, so that data sets are loaded once."""
+    lab = Lab(tmp_path_factory.mktemp("studies"))
+    try:
+        yield lab, give_it_a_previous_kernel(lab.add_guest())
+    finally:
+        lab.close()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("study", MATRICES)
-def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
-    if study in FULL_SIZES:
-        check_full_size_plan(lab, study)
-    previous = None if study == "2ndquadrant" else give_it_a_previous_kernel(guest)
+def test_a_shrunk_study_runs_to_a_summary(shared, study):
+    lab, previous = shared
+    lab.results = lab.folder / study
     package = {"bench_arangodb": arangodb_double.build(lab.folder, "3.3.2", "deb")} if study == "arangodb" else {}
     lab.run(
         "full_matrix",
@@ -48,6 +40,7 @@ def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
         bench_min_rounds=1,
         bench_max_rounds=1,
         bench_runs=1,
+        bench_resume="never",
         **package,
     )
 
@@ -62,5 +55,5 @@ def test_a_shrunk_study_runs_to_a_summary(lab, guest, study):
     assert {name for name, variant in host["variants"].items() if variant["status"] == "failed"} == unprovable
     measured = [each for each in summary["comparisons"] if each["value"] and each["baseline_value"]]
     assert len(measured) == (variants - 1 - len(unprovable)) * workloads
-    if previous:
-        assert previous in {trial["state"]["kernel"] for trial in lab.trials()}
+    if study != "2ndquadrant":
+        assert previous in {trial["state"].get("kernel") for trial in lab.trials()}

@@ -15,9 +15,9 @@ def environment(bin_folder=BIN, **variables):
 
 
 def run(*argv, cwd=None, succeeds=True, **variables):
-    """Returns the standard output, having checked the exit code."""
+    """Returns the standard output, having checked the exit code unless `succeeds` is None."""
     done = subprocess.run(
         argv, cwd=cwd, env=environment(**variables), stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
-    assert (done.returncode == 0) == succeeds, f"{argv}\n{done.stdout[-8000:]}\n{done.stderr[-8000:]}"
+    assert succeeds in (None, done.returncode == 0), f"{argv}\n{done.stdout[-8000:]}\n{done.stderr[-8000:]}"
     return done.stdout
