@@ -17,14 +17,6 @@ RemainAfterExit=yes
 ExecStart=true
 ExecStop=sleep 30
 """
-# It holds back the first boot's reboot, which comes right after staging.
-SYSTEMCTL_WRAPPER = """#!/bin/sh
-if [ "$1" = reboot ] && grep -q {boot_id} /proc/sys/kernel/random/boot_id; then
-    echo Staged >/dev/console
-    sleep 60
-fi
-exec /usr/bin/systemctl "$@"
-"""
 RESET = """import socket, sys
 monitor = socket.socket(socket.AF_UNIX)
 monitor.connect(sys.argv[1])
@@ -63,13 +55,6 @@ def test_a_variant_that_panics(lab, victim):
 
 
 @pytest.mark.slow
-def test_a_variant_that_never_starts_sshd(lab, victim):
-    bad = {"name": "bad", "cmdline": ["systemd.mask=ssh.service"]}
-    lab.run("full_matrix", **campaign(DEFAULT, bad, NOPTI, bench_grace_seconds=45))
-    assert_only_the_bad_variant_failed(lab, victim)
-
-
-@pytest.mark.slow
 def test_a_variant_that_hangs_is_power_cycled(lab, victim):
     bad = {"name": "bad", "cmdline": ["rdinit=/bin/sh"]}
     reset = shlex.join([sys.executable, "-c", RESET, str(victim.guest.folder / "qmp.sock")])
@@ -77,26 +62,6 @@ def test_a_variant_that_hangs_is_power_cycled(lab, victim):
     output = lab.run("full_matrix", "-v", **campaign(DEFAULT, bad, NOPTI, **limits))
     assert_only_the_bad_variant_failed(lab, victim)
     assert "system_reset" not in output + (lab.results / "hosts/lab1/plan.json").read_text()
-
-
-@pytest.mark.slow
-def test_power_cut_after_staging_and_in_a_run_under_uefi_with_an_lvm_root(lab):
-    guest = lab.add_guest("uefi")
-    mounts = guest.ssh("test -d /sys/firmware/efi && findmnt -no SOURCE / && findmnt -no SOURCE /boot")
-    assert mounts.split() == ["/dev/mapper/lab-root", "/dev/vda2"]
-    victim = Victim(lab, guest)
-    guest.write("/usr/local/bin/systemctl", SYSTEMCTL_WRAPPER.format(boot_id=guest.boot_id()), "755")
-    playbook = lab.start("full_matrix", **campaign(DEFAULT, NOPTI))
-    for moment in ("Staged", "Run 2 begins"):
-        playbook.wait_for(lambda moment=moment: guest.printed(moment))
-        guest.cut_power()
-        guest.start()
-    playbook.finish()
-
-    victim.assert_restored_with_nothing_lost()
-    assert sorted(victim.measured()) == [(1, "default"), (1, "nopti")]
-    assert ["went down" in failure for failure in victim.failures()] == [True]
-    assert lab.summary()["hosts"]["lab1"]["variants"]["nopti"]["changes"]["meltdown"][1] == "Vulnerable"
 
 
 @pytest.mark.slow

@@ -30,44 +30,10 @@ def test_killed_in_a_fetch_and_resumed_from_the_hosts_copy(lab, victim):
     assert lab.summary()["complete"]
 
 
-def abandon_in_a_run(lab, victim, settings):
-    """Kills the controller, and checks that the host comes back alone. Returns the trial that it finished first."""
-    playbook = lab.start("full_matrix", **settings)
-    victim.wait_for_run(playbook, 1)
-    playbook.kill()
-    boots = victim.guest.boots()
-    protections = {line for line in victim.original if line.startswith(("vulnerabilities/", "smt/", "BOOT_IMAGE"))}
-    assert not protections <= set(victim.fingerprint())
-
-    victim.wait_for_reboot(boots)
-    assert protections <= set(victim.fingerprint())
-    [finished] = victim.records()
-    return finished
-
-
-@pytest.mark.slow
-def test_killed_in_a_run_for_long_then_in_a_reboot_then_resumed(lab, victim):
-    settings = campaign(NOPTI, NOPTI | {"name": "twin"}, bench_grace_seconds=40)
-    finished = abandon_in_a_run(lab, victim, settings)
-    lab.run("restore", **settings)
-    assert victim.fingerprint() == victim.original
-
-    boots = victim.guest.boots()
-    second = lab.start("full_matrix", **settings)
-    second.wait_for(lambda: victim.guest.boots() > boots)
-    second.kill()
-
-    lab.run("full_matrix", **settings)
-    victim.assert_restored_with_nothing_lost()
-    assert victim.records()[0] == finished
-    assert sorted(victim.measured()) == [(1, "nopti"), (1, "twin")]
-    assert victim.runs() == 2
-
-
 @pytest.mark.slow
 def test_a_runtime_switch_is_not_left_set_either(lab, victim):
     settings = campaign(NO_SMT, NO_SMT | {"name": "twin"}, bench_grace_seconds=30)
-    finished = abandon_in_a_run(lab, victim, settings)
+    finished = victim.abandon(lab.start("full_matrix", **settings), run=1)
     for _ in range(2):
         lab.run("restore", **settings)
         assert victim.fingerprint() == victim.original

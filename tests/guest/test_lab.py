@@ -1,4 +1,5 @@
 import pytest
+from support.faults import DEFAULT, NOPTI, Victim, campaign
 
 
 @pytest.mark.slow
@@ -18,3 +19,15 @@ def test_the_guest_keeps_its_disk_until_a_fresh_start(lab, guest):
 
     lab.run("lab_up", lab_fresh=True)
     guest.ssh("test ! -e /root/before")
+
+
+@pytest.mark.slow
+def test_a_campaign_under_uefi_with_a_separate_boot_and_an_lvm_root(lab):
+    guest = lab.add_guest("uefi")
+    mounts = guest.ssh("test -d /sys/firmware/efi && findmnt -no SOURCE / && findmnt -no SOURCE /boot")
+    assert mounts.split() == ["/dev/mapper/lab-root", "/dev/vda2"]
+    victim = Victim(lab, guest)
+    lab.run("full_matrix", **campaign(DEFAULT, NOPTI))
+
+    victim.assert_restored_with_nothing_lost()
+    assert lab.summary()["hosts"]["lab1"]["variants"]["nopti"]["changes"]["meltdown"][1] == "Vulnerable"

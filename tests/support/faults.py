@@ -68,9 +68,18 @@ class Victim:
     def wait_for_run(self, playbook, number):
         playbook.wait_for(lambda: self.guest.printed(f"Run {number} begins"))
 
-    def wait_for_reboot(self, boots):
+    def abandon(self, playbook, run):
+        """Kills the controller in a run, and sees the host come back alone. Returns the trial that it ended first."""
+        self.wait_for_run(playbook, run)
+        playbook.kill()
+        boots = self.guest.boots()
+        default_boot = {line for line in self.original if line.startswith(("vulnerabilities/", "smt/", "BOOT_IMAGE"))}
+        assert not default_boot <= set(self.fingerprint())
+
         wait_for(lambda: self.guest.boots() > boots)
         self.guest.wait_for_ssh()
+        assert default_boot <= set(self.fingerprint())
+        return self.records()[-1]
 
     def records(self):
         """The host's own copy of the attempts."""
