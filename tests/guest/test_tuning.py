@@ -1,5 +1,5 @@
 import pytest
-from support.kernels import ONE_SHORT_ROUND, role
+from support.kernels import ONE_SHORT_ROUND, role, seen
 
 pytestmark = pytest.mark.slow
 TUNABLE = (
@@ -27,7 +27,7 @@ def test_a_campaign_switches_smt_on_xfs_with_huge_pages_and_undoes_it(lab, guest
         bench_tuning=tuning,
         **ONE_SHORT_ROUND | {"bench_workloads": workloads},
     )
-    tuned = playbook.wait_for(lambda: guest.attempt(f"grep -qx 1 /proc/sys/vm/swappiness && ({TUNABLE})").stdout)
+    tuned = playbook.wait_for(lambda: seen(guest, f"grep -qx 1 /proc/sys/vm/swappiness && ({TUNABLE})"))
     assert "[never]" in tuned
     assert " xfs rw,noatime" in tuned
     assert "without nobarrier" in playbook.finish()

@@ -5,8 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support.kernels import ONE_SHORT_ROUND, microcode_versions, packages_and_boot
-from support.lab import wait_for
+from support.kernels import ONE_SHORT_ROUND, microcode_versions, packages_and_boot, seen
 
 pytestmark = pytest.mark.slow
 
@@ -90,14 +89,13 @@ def test_a_campaign_wide_pin_and_a_kernel_file_under_uefi(lab, tmp_path):
     playbook = lab.start(
         "full_matrix", bench_variants=variants, bench_packages={"intel-microcode": old}, **ONE_SHORT_ROUND
     )
-    playbook.wait_for(lab.trials, seconds=1500)
-    playbook.kill()
-    during = wait_for(
-        lambda: guest.attempt(f"dpkg-query --show intel-microcode; apt-mark showhold; {default_files}").stdout
-    )
-    assert during.strip() == f"intel-microcode\t{old}\nintel-microcode\n{default}"
+    look = f"grep -q perflab /proc/cmdline && dpkg --status intel-microcode && {default_files}"
+    during = playbook.wait_for(lambda: seen(guest, look), seconds=1500)
+    assert "Status: hold ok installed" in during
+    assert f"Version: {old}" in during
+    assert default in during
+    playbook.finish()
 
-    lab.run("full_matrix", bench_variants=variants, bench_packages={"intel-microcode": old}, **ONE_SHORT_ROUND)
     found = states(lab)
     assert found["file"]["kernel"] == release
     assert {state["initramfs_microcode"].split()[-1] for state in found.values()} == {newest_date(guest, old)}

@@ -29,6 +29,12 @@ def role(name, entry="main", **variables):
     }
 
 
+def seen(guest, script):
+    """A script's output, or None if it failed or the guest was rebooting."""
+    result = guest.attempt(script)
+    return result.stdout if result.returncode == 0 else None
+
+
 def packages_and_boot(guest):
     """Everything that a restore must give back, read without the collection's own code."""
     return guest.ssh(
