@@ -67,7 +67,8 @@ def test_a_variant_that_hangs_is_power_cycled(lab, victim):
 @pytest.mark.slow
 def test_check_mode_then_a_cloud_drop_in_and_a_slow_shutdown(lab, guest):
     guest.write("/etc/default/grub.d/50-cloud.cfg", CLOUD_DROP_IN)
-    guest.ssh("update-grub && systemctl reboot")
+    guest.ssh("update-grub")
+    guest.attempt("systemctl reboot")
     wait_for(lambda: guest.boots() == 2)
     guest.wait_for_ssh()
     guest.write("/run/systemd/system/slow.service", SLOW_TO_STOP)
