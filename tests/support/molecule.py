@@ -21,7 +21,8 @@ def run_scenario(name, **environment):
             "MOLECULE_EPHEMERAL_DIRECTORY": f"{scratch}/molecule",
         }
         try:
-            argv = ["molecule", "test", "--scenario-name", name]
+            # Molecule finds its base by itself only in a git checkout, and would pass without a guest.
+            argv = ["molecule", "--base-config", ".config/molecule/config.yml", "test", "--scenario-name", name]
             subprocess.run(argv, cwd=REPO, env=os.environ | environment, stdin=subprocess.DEVNULL, check=True)
         finally:
             guest.discard()

@@ -18,4 +18,4 @@ bench_workloads:
     mode: select-only
     scale: 10
     seconds: 4
-    warmup_seconds: 2
+    warmup_seconds: 1
