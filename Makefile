@@ -5,11 +5,13 @@ UV := .cache/uv/bin/uv
 PACKAGES := python3-venv ca-certificates openssh-client procps \
 	qemu-system-x86 qemu-utils mmdebstrap debian-archive-keyring fdisk e2fsprogs ovmf
 TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c
+# Building the guest's image needs root.
+ASK_FOR_SUDO = $(shell [ $$(id -u) = 0 ] || sudo -kn true 2>/dev/null || echo --ask-become-pass)
 
 .PHONY: demo setup test-setup lint test test-quick test-faults test-slow bench lock
 
 demo: setup  ## The main job on the lab guest
-	ansible-playbook playbooks/full_matrix.yml -i inventories/lab
+	ansible-playbook playbooks/full_matrix.yml -i inventories/lab $(ASK_FOR_SUDO)
 
 setup:  ## System packages, and the tools in .venv/bin
 	scripts/setup.sh $(PACKAGES)
