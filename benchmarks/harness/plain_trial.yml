@@ -11,6 +11,7 @@
 
 - name: Reboot
   ansible.builtin.reboot:
+    reboot_command: systemctl reboot  # shutdown needs D-Bus, which the lab lacks
     connect_timeout: 2
 
 - name: Start PostgreSQL
