@@ -38,12 +38,6 @@ def default_entry() -> grub_config.Entry:
     return grub_config.default_entry(files.read_value(config_path()), environment(), bls)
 
 
-def default_files() -> Dict[str, object]:
-    """The default entry's kernel and initramfs files, as paths on the host."""
-    linux, *initrd = entry_files(default_entry())
-    return {"linux": linux, "initrd": initrd}
-
-
 def entry_files(entry: grub_config.Entry) -> List[str]:
     folder = posixpath.dirname(entry["linux"])
     paths = [path for path in (entry["linux"], *entry["initrd"]) if not path.startswith("$")]
