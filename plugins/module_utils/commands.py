@@ -1,6 +1,7 @@
 """Running a program on the host."""
 
 import os
+import shutil
 import subprocess
 from typing import Dict, Optional, Sequence
 
@@ -10,6 +11,10 @@ PATH = os.environ.get("PATH", os.defpath) + ":/usr/local/sbin:/usr/sbin:/sbin"
 
 class HostError(Exception):
     """A failure whose message is for the user."""
+
+
+def which(program: str) -> Optional[str]:
+    return shutil.which(program, path=PATH)
 
 
 def run(argv: Sequence[str], timeout: float = 600, check: bool = True, env: Optional[Dict[str, str]] = None) -> str:

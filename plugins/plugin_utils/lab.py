@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..module_utils.commands import which
 from .model import Refused
 
 RECIPE = Path(__file__).resolve().parents[2] / "roles" / "lab" / "files"
@@ -84,8 +85,7 @@ class Guest:
 
     def check_tools(self) -> None:
         needs = RUN_NEEDS | ({} if self.image.exists() else BUILD_NEEDS)
-        search = f"{os.environ['PATH']}:/usr/sbin:/sbin"
-        missing = [package for program, package in needs.items() if not shutil.which(program, path=search)]
+        missing = [package for program, package in needs.items() if not which(program)]
         if not self.image.exists() and not DEBIAN_KEYRING.exists():
             missing.append("debian-archive-keyring")
         if self.flavour == "uefi" and not UEFI_FIRMWARE.exists():
@@ -154,9 +154,12 @@ class Guest:
         """To be run in the guest's folder. Relative names need no escaping in QEMU's option syntax."""
         options = [
             ("-machine", "q35,sata=off,smbus=off"),
-            ("-accel", "kvm" if kvm else "tcg,thread=multi"),
+            # A write to a page that once held translated code is slow. A small cache soon forgets such pages,
+            # which makes a reboot more than twice as fast.
+            ("-accel", "kvm" if kvm else "tcg,thread=multi,tb-size=128"),
             # An Intel CPU that Meltdown affects, so that the kernel really runs PTI.
-            ("-cpu", "Haswell-noTSX,vendor=GenuineIntel"),
+            # With ERMS it would copy memory with an instruction that QEMU emulates byte by byte.
+            ("-cpu", "Haswell-noTSX,vendor=GenuineIntel,-erms"),
             ("-smp", "2,cores=1,threads=2"),
             ("-m", str(self.memory_mb)),
             ("-display", "none"),

@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from ansible_collections.perflab.mitigations.plugins.module_utils import commands
 from ansible_collections.perflab.mitigations.plugins.plugin_utils import lab
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import Refused
 
@@ -48,6 +49,6 @@ def test_a_stale_pid_file_is_no_running_guest(tmp_path):
 
 
 def test_missing_tools_are_named_by_their_packages(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(commands, "PATH", str(tmp_path))
     with pytest.raises(Refused, match=r"qemu-system-x86 .*mmdebstrap"):
         lab.Guest(tmp_path, "one", 2222).check_tools()
