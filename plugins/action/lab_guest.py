@@ -1,5 +1,5 @@
+# Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-# SPDX-License-Identifier: GPL-3.0-or-later
 """Starts and stops the lab guest, on the controller."""
 
 from __future__ import annotations

@@ -9,11 +9,9 @@ description:
   - Adds whether the host was restored, and any error, to the results folder.
   - Part of the role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
 options:
-  results:
-    description: The results folder.
-    type: str
-    required: true
   purpose:
     description: As for M(perflab.mitigations.settings).
     type: str

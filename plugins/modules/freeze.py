@@ -9,14 +9,12 @@ description:
   - Stores the plan on the controller and the host, and gives each the records that only the other has. Part of
     the role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
 options:
   plan:
     description: The plan.
     type: dict
-    required: true
-  results:
-    description: The results folder.
-    type: str
     required: true
   link:
     description: Whether to link the folder as C(latest).

@@ -9,15 +9,10 @@ description:
   - Builds the plan from the C(bench_*) variables and the host's facts, or takes the frozen one of an unfinished
     campaign. Part of the role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
+  - perflab.mitigations.campaign.facts
 options:
-  facts:
-    description: What M(perflab.mitigations.host_facts) read.
-    type: dict
-    required: true
-  results:
-    description: The results folder.
-    type: str
-    required: true
   attribute:
     description: Whether to build the variants from the host's active mitigations.
     type: bool

@@ -9,18 +9,13 @@ description:
   - Fails with every problem that the host, the packages, the tuning and the tools have. Part of the
     role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
+  - perflab.mitigations.campaign.facts
 options:
   draft:
     description: What M(perflab.mitigations.plan) returned.
     type: dict
-    required: true
-  facts:
-    description: What M(perflab.mitigations.host_facts) read.
-    type: dict
-    required: true
-  results:
-    description: The results folder.
-    type: str
     required: true
   only_showing:
     description: Missing consent is then no failure.

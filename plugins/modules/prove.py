@@ -9,15 +9,10 @@ description:
   - Fails unless the host's state is what the variant asks for, and nothing else. Part of the role
     C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
+  - perflab.mitigations.campaign.visit
 options:
-  results:
-    description: The results folder.
-    type: str
-    required: true
-  visit:
-    description: The trial that is due.
-    type: dict
-    required: true
   initramfs_microcode:
     description: Which microcode the booted initramfs carries.
     type: str

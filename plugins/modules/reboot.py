@@ -9,6 +9,8 @@ description:
   - Waits out a variant that never answers, and checks the command line of one that does. Part of
     the role C(perflab.mitigations.grub).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign.limits
 options:
   boot_id:
     description: The boot to leave.
@@ -19,17 +21,6 @@ options:
     type: list
     elements: str
     default: []
-  reboot_timeout:
-    description: Seconds that one reboot may take.
-    type: int
-    required: true
-  grace_seconds:
-    description: The grace of the host's deadline.
-    type: int
-    required: true
-  power_cycle_command:
-    description: Shell text that the controller runs once if the host stays away.
-    type: str
 """
 
 EXAMPLES = r"""

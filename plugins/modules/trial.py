@@ -9,15 +9,11 @@ description:
   - Starts the detached runner, waits for it, and stores the record on the host and the controller. Part of the
     role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - perflab.mitigations.campaign
+  - perflab.mitigations.campaign.visit
+  - perflab.mitigations.campaign.limits
 options:
-  results:
-    description: The results folder.
-    type: str
-    required: true
-  visit:
-    description: The trial that is due.
-    type: dict
-    required: true
   entered:
     description: What M(perflab.mitigations.prove) read.
     type: dict
@@ -31,17 +27,6 @@ options:
     description: CPU sets for C(server) and C(client).
     type: dict
     default: {}
-  reboot_timeout:
-    description: Seconds that one reboot may take.
-    type: int
-    required: true
-  grace_seconds:
-    description: The grace of the host's deadline.
-    type: int
-    required: true
-  power_cycle_command:
-    description: Shell text that the controller runs once if the host stays away.
-    type: str
 """
 
 EXAMPLES = r"""
