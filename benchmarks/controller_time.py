@@ -1,12 +1,12 @@
 """The controller's CPU time for trial 10 and for trial 200 of one real campaign on this machine."""
 
 import json
-import os
 import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
 
+from ansible_collections.perflab.mitigations.plugins.module_utils import processes
 from support import tiny_campaign
 from support.commands import BIN, environment
 
@@ -16,8 +16,8 @@ VARIANTS, ROUNDS, WINDOW = 3, 69, 5
 
 def cpu_seconds(pid):
     """Of the playbook and its finished workers. The detached runner, PostgreSQL and pgbench are not its children."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    playbook = processes.find(pid)
+    return playbook.own_seconds + playbook.reaped_seconds
 
 
 def main():

@@ -7,9 +7,9 @@ import os
 import shutil
 import signal
 import time
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, Optional
 
-from . import files
+from . import files, processes
 from .commands import HostError
 
 Instance = Dict[str, Any]
@@ -52,9 +52,9 @@ def drain(instance: Instance) -> None:
         _require_alive(instance)
         time.sleep(POLL_SECONDS)
     while True:
-        before = _cpu_seconds(instance)
+        before = _require_alive(instance).own_seconds
         time.sleep(QUIET_SECONDS)
-        if _cpu_seconds(instance) - before < QUIET_CPUS * QUIET_SECONDS:
+        if _require_alive(instance).own_seconds - before < QUIET_CPUS * QUIET_SECONDS:
             return
 
 
@@ -72,7 +72,7 @@ def stop(instance: Instance) -> None:
     patience = time.monotonic() + SHUTDOWN_SECONDS
     with contextlib.suppress(ProcessLookupError):
         os.kill(pid, signal.SIGTERM)
-        while _stat(instance):
+        while processes.living(pid):
             if time.monotonic() > patience:
                 os.kill(pid, signal.SIGKILL)
             time.sleep(POLL_SECONDS)
@@ -88,19 +88,8 @@ def _status(instance: Instance, path: str, password: str) -> Optional[int]:
             return None
 
 
-def _stat(instance: Instance) -> List[str]:
-    """The fields of /proc/PID/stat from the state on; none once the server has ended."""
-    fields = files.read_value(f"/proc/{files.read_value(instance['pid_file'])}/stat").rpartition(")")[2].split()
-    return [] if fields[:1] == ["Z"] else fields
-
-
-def _require_alive(instance: Instance) -> List[str]:
-    fields = _stat(instance)
-    if not fields:
+def _require_alive(instance: Instance) -> processes.Process:
+    server = processes.living(files.read_value(instance["pid_file"]))
+    if not server:
         raise HostError(f"arangod ended: {files.read_value(instance['log_file'])[-1000:]}")
-    return fields
-
-
-def _cpu_seconds(instance: Instance) -> float:
-    user_ticks, system_ticks = _require_alive(instance)[11:13]
-    return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
+    return server

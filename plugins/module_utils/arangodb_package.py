@@ -1,7 +1,6 @@
 """Unpacks ArangoDB into the work folder. No package script runs, so no service or default instance appears."""
 
 import glob
-import hashlib
 import json
 import os
 import pwd
@@ -35,7 +34,7 @@ def host_problems(name: str, port: int, data: str) -> List[str]:
     problems = [
         f"bench_arangodb: the host lacks {program}, which unpacks {name}"
         for program in PROGRAMS.get(os.path.splitext(name)[1], [])
-        if not shutil.which(program, path=commands.PATH)
+        if not commands.which(program)
     ]
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -59,7 +58,7 @@ def locate(work: str, sha256: str, name: str) -> Dict[str, Any]:
 def unpack(archive: str, root: str, sha256: str) -> Dict[str, bool]:
     draft = root + ".draft"
     try:
-        found = _sha256(archive)
+        found = files.sha256(archive)
         if found != sha256.lower():
             raise HostError(f"the ArangoDB package has the SHA-256 {found}, not the given sha256 {sha256}")
         os.makedirs(draft, exist_ok=True)
@@ -116,11 +115,3 @@ def prepare(root: str, data: str, port: str, version: str, settings: List[str]) 
 def _paths(data: str) -> Dict[str, str]:
     folder = os.path.join(data, "arangodb")
     return {"folder": folder, "pid_file": f"{folder}/pid", "log_file": f"{folder}/log"}
-
-
-def _sha256(path: str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        for block in iter(lambda: file.read(1 << 20), b""):
-            digest.update(block)
-    return digest.hexdigest()

@@ -1,7 +1,6 @@
 """The record of the host's default boot, and the way into a variant and back."""
 
 import contextlib
-import hashlib
 import json
 import os
 import time
@@ -34,7 +33,7 @@ def record(home: str, python: str, agent_folder: str, grace_seconds: int, with_g
         if with_grub:
             saved.update(entry=grub.default_entry(), environment=grub.environment())
             paths += [grub.config_path(), grub.beside_config("custom.cfg"), *grub.entry_files(saved["entry"])]
-        saved["files"] = {path: {"stat": _stat(path), "sha256": _sha256(path)} for path in paths}
+        saved["files"] = {path: {"stat": _stat(path), "sha256": _content(path)} for path in paths}
         files.write(_path(home), json.dumps(saved))
     deadline.install(agent.command(python, agent_folder, "deadline"), grace_seconds)
     return {"changed": changed, "cmdline": saved["reading"]["cmdline"]}
@@ -131,7 +130,7 @@ def _changed_entry(saved: Dict[str, Any]) -> List[str]:
 
 def _changed_files(saved: Dict[str, Any], paths: List[str]) -> List[str]:
     touched = (path for path in paths if _stat(path) != saved["files"][path]["stat"])
-    return [f"{path} has changed" for path in touched if _sha256(path) != saved["files"][path]["sha256"]]
+    return [f"{path} has changed" for path in touched if _content(path) != saved["files"][path]["sha256"]]
 
 
 def _changes(owner: str, then: Dict[str, str], now: Dict[str, str]) -> List[str]:
@@ -147,10 +146,8 @@ def _stat(path: str) -> Optional[List[int]]:
     return None
 
 
-def _sha256(path: str) -> Optional[str]:
-    with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:
-        return hashlib.sha256(file.read()).hexdigest()
-    return None
+def _content(path: str) -> Optional[str]:
+    return files.sha256(path) if os.path.exists(path) else None
 
 
 def _path(home: str) -> str:

@@ -1,24 +1,23 @@
 """The host's counters, read just before and just after a run."""
 
-import contextlib
 import glob
 import os
 import time
-from typing import Dict, List, Optional
+from typing import Dict, Optional
 
-from . import files
+from . import files, processes
 
 PACKAGE_DATABASES = (
     "/var/lib/dpkg/status",
     "/var/lib/rpm/Packages",
     "/var/lib/rpm/rpmdb.sqlite",
 )
-_TICK = os.sysconf("SC_CLK_TCK")
 
 
 def cpu_times() -> Dict[str, float]:
     lines = {line.split()[0]: line.split()[1:] for line in files.read_value("/proc/stat").splitlines()}
-    user, nice, system, idle, iowait, irq, softirq, steal = (int(ticks) / _TICK for ticks in lines["cpu"][:8])
+    seconds = (int(ticks) / processes.TICKS_PER_SECOND for ticks in lines["cpu"][:8])
+    user, nice, system, idle, iowait, irq, softirq, steal = seconds
     return {
         "context_switches": int(lines["ctxt"][0]),
         "user_seconds": user + nice,
@@ -53,17 +52,16 @@ def _process_times(server: Optional[int]) -> Dict[str, float]:
     """CPU time of the server with its children, dead or alive, and of every process that is not ours."""
     ours = {os.getpid(), server}
     for _ in range(10):
-        reaped = _stat(server)[13:15]
-        stats = {int(name): _stat(int(name)) for name in os.listdir("/proc") if name.isdigit()}
+        reaped = _reaped_seconds(server)
+        found = {int(name): processes.find(name) for name in os.listdir("/proc") if name.isdigit()}
         # A backend that is reaped during the scan would count twice, or not at all.
-        if _stat(server)[13:15] == reaped:
+        if _reaped_seconds(server) == reaped:
             break
     times = {"server_cpu_seconds": 0.0, "other_cpu_seconds": 0.0}
-    for pid, stat in stats.items():
-        if not stat:
+    for pid, process in found.items():
+        if not process:
             continue
-        parent = int(stat[1])
-        seconds = sum(map(int, stat[11:15])) / _TICK
+        parent, seconds = process.parent, process.own_seconds + process.reaped_seconds
         if server in (pid, parent):
             times["server_cpu_seconds"] += seconds
         elif not ours & {pid, parent} and 2 not in (pid, parent):  # kernel threads work for the benchmark
@@ -71,8 +69,6 @@ def _process_times(server: Optional[int]) -> Dict[str, float]:
     return times
 
 
-def _stat(pid: Optional[int]) -> List[str]:
-    """The fields of /proc/PID/stat after the command's name, which may hold anything."""
-    with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as stat:
-        return stat.read().rpartition(b")")[2].decode().split()
-    return []
+def _reaped_seconds(pid: Optional[int]) -> float:
+    process = processes.find(pid)
+    return process.reaped_seconds if process else 0.0

@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Optional
 
 from . import commands, files
 from .commands import HostError
-from .package_manager import version_key, which
+from .versions import version_key
 
 # Partition tables, RAID, LVM and filesystems all start, or keep a copy, this close to one end of a device.
 _EDGE_BYTES = 2**20
@@ -22,7 +22,7 @@ def problem(home: str, device: str, filesystem: str) -> Optional[str]:
     """Why the device cannot be used."""
     if not os.path.exists(device) or not stat.S_ISBLK(os.stat(device).st_mode):
         return f"{device} is not a block device."
-    if not which(f"mkfs.{filesystem}"):
+    if not commands.which(f"mkfs.{filesystem}"):
         return f"mkfs.{filesystem} is missing. Install it first: its package may rebuild the default initramfs."
     if _is_ours(home, device):
         return None

@@ -1,6 +1,7 @@
 """Files that survive a power cut whole, or not at all."""
 
 import contextlib
+import hashlib
 import json
 import os
 from typing import Any, Callable, Optional
@@ -21,6 +22,14 @@ def read_value(path: str) -> str:
 
 def read_json(path: str) -> Any:
     return json.loads(read(path) or "null")
+
+
+def sha256(path: str) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb") as file:
+        for block in iter(lambda: file.read(1 << 20), b""):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def write(path: str, text: str, mode: int = 0o644) -> None:

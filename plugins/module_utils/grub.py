@@ -4,11 +4,10 @@ import glob
 import os
 import posixpath
 import re
-import shutil
 from typing import Dict, List, Optional
 
 from . import files, grub_config
-from .commands import PATH, HostError, run
+from .commands import HostError, run, which
 
 # Boot counting and failure detection rewrite these on every boot.
 _VOLATILE = re.compile(r"boot_(success|indeterminate|counter)|recordfail|initrd\w+|prev_entry")
@@ -76,7 +75,7 @@ def set_next_entry(value: Optional[str]) -> None:
 
 
 def editenv() -> Optional[str]:
-    return shutil.which("grub-editenv", path=PATH) or shutil.which("grub2-editenv", path=PATH)
+    return which("grub-editenv") or which("grub2-editenv")
 
 
 def _write_custom(entry: Optional[str]) -> None:

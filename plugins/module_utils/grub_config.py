@@ -2,9 +2,10 @@
 
 import re
 import shlex
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, List, Optional
 
 from .commands import HostError
+from .versions import version_key
 
 ENTRY_ID = "perflab-variant"
 _BLOCK = re.compile(r"\n### BEGIN perflab\.mitigations ###\n.*?### END perflab\.mitigations ###\n", re.DOTALL)
@@ -70,7 +71,7 @@ def _menu(config: str, bls: Dict[str, str]) -> List[Entry]:
         elif line == "}" and len(nesting) > 1:
             nesting.pop()
         elif line == "blscfg":
-            top["items"] += [_bls_item(name, bls[name]) for name in sorted(bls, key=_version, reverse=True)]
+            top["items"] += [_bls_item(name, bls[name]) for name in sorted(bls, key=version_key, reverse=True)]
         elif len(nesting) > 1:
             _add_line(nesting[-1], line, words)
     return list(top["items"])
@@ -107,7 +108,3 @@ def _bls_item(name: str, text: str) -> Entry:
         else:
             _add_line(item, line, words)
     return item
-
-
-def _version(name: str) -> List[Tuple[int, str]]:
-    return [(int(part), "") if part.isdigit() else (-1, part) for part in re.findall(r"\d+|[a-zA-Z]+", name)]

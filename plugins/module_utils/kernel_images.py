@@ -12,8 +12,8 @@ import tempfile
 from typing import Any, List, Tuple
 
 from . import files
-from .commands import HostError
-from .package_manager import PackageManager, which
+from .commands import HostError, which
+from .package_manager import PackageManager
 from .package_record import Record, copy_whole
 
 RELEASE = r"\d[A-Za-z0-9._+~-]{0,63}"

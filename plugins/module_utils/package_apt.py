@@ -9,7 +9,8 @@ from typing import Dict, List, Optional
 from urllib.parse import unquote
 
 from . import files
-from .package_manager import Package, PackageManager, Transaction, version_key
+from .package_manager import Package, PackageManager, Transaction
+from .versions import version_key
 
 _ARCHIVES = "/var/cache/apt/archives"
 _LOG = "/var/log/dpkg.log"

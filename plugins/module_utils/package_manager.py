@@ -2,8 +2,6 @@
 
 import abc
 import os
-import re
-import shutil
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from . import commands
@@ -108,15 +106,6 @@ class PackageManager(abc.ABC):
 
     def run(self, argv: List[str], shielded: bool = False) -> str:
         if shielded:
-            hooks = sorted({os.path.realpath(path) for path in map(which, self.hooks) if path})
+            hooks = sorted({os.path.realpath(path) for path in map(commands.which, self.hooks) if path})
             argv = ["unshare", "--mount", "sh", "-ec", _SHIELD, "shield", *hooks, "--", *argv]
         return commands.run(argv, timeout=TIMEOUT)
-
-
-def which(program: str) -> Optional[str]:
-    return shutil.which(program, path=commands.PATH)
-
-
-def version_key(version: str) -> List[Tuple[int, str]]:
-    """Orders kernel releases, and versions in messages, by their numbers."""
-    return [(int(part), "") if part.isdigit() else (-1, part) for part in re.findall(r"\d+|[^\d.]+", version)]

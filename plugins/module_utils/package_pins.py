@@ -5,7 +5,7 @@ from typing import Any, Dict, List
 from .commands import HostError
 from .package_manager import Package
 from .package_record import Record
-from .package_versions import means
+from .versions import means
 
 UNSAVABLE = "{} {} is installed but can no longer be downloaded, and so could not be put back."
 

@@ -1,7 +1,6 @@
 """The host as it was before we touched its packages, with the files that put it back."""
 
 import glob
-import hashlib
 import json
 import os
 import shutil
@@ -11,7 +10,7 @@ from typing import Any, Dict, List
 from . import files
 from .commands import HostError
 from .package_manager import Package, PackageManager
-from .package_versions import choose
+from .versions import choose
 
 _BOOT_FILES = ("/boot/vmlinuz-*", "/boot/initr*", "/boot/grub*/grub.cfg", "/boot/loader/entries/*")
 
@@ -64,7 +63,7 @@ class Record:
 
     def source_file(self, source: Dict[str, str]) -> str:
         path = source_path(self.folder, source, self.manager)
-        if digest(path) != source["sha256"].lower():
+        if files.sha256(path) != source["sha256"].lower():
             raise HostError(f"{source.get('file') or source['url']} does not have the sha256 {source['sha256']}.")
         return path
 
@@ -100,12 +99,7 @@ def source_path(folder: str, source: Dict[str, str], manager: PackageManager) ->
 def boot_digests() -> Dict[str, str]:
     # kdump rebuilds its own initramfs whenever it likes.
     paths = [path for pattern in _BOOT_FILES for path in glob.glob(pattern) if "kdump" not in path]
-    return {path: digest(path) for path in paths if os.path.isfile(path) and not os.path.islink(path)}
-
-
-def digest(path: str) -> str:
-    with open(path, "rb") as file:
-        return hashlib.sha256(file.read()).hexdigest()
+    return {path: files.sha256(path) for path in paths if os.path.isfile(path) and not os.path.islink(path)}
 
 
 def copy_whole(source: str, target: str) -> None:

@@ -11,7 +11,7 @@ from . import kernel_images, microcode
 from .commands import HostError
 from .package_manager import PackageManager
 from .package_pins import UNSAVABLE
-from .package_versions import choose, listing, means, previous_release, previous_version, same_flavour
+from .versions import choose, listing, means, previous_release, previous_version, same_flavour
 
 _PREVIOUS = ("previous", "previous_or_current")
 _MICROCODE_BYTES = 25 * 2**20  # Intel's is about 20 MB

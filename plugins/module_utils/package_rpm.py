@@ -8,7 +8,8 @@ from typing import Dict, List, Optional
 
 from . import commands, files
 from .commands import HostError
-from .package_manager import TIMEOUT, Package, PackageManager, Transaction, version_key, which
+from .package_manager import TIMEOUT, Package, PackageManager, Transaction
+from .versions import version_key
 
 _LOGS = ("/var/log/yum.log*", "/var/log/dnf.rpm.log*")
 _PLUGINS = {"dnf": "/etc/dnf/plugins", "yum": "/etc/yum/pluginconf.d"}
@@ -26,7 +27,7 @@ class Rpm(PackageManager):
     late_loader = "microcode.service"
 
     def __init__(self) -> None:
-        dnf = bool(which("dnf"))
+        dnf = bool(commands.which("dnf"))
         self._tool = "dnf" if dnf else "yum"
         self._query = ["dnf", "repoquery", "--disableplugin=versionlock"] if dnf else ["repoquery", "--show-duplicates"]
         self._download = ["dnf", "download"] if dnf else ["yumdownloader"]

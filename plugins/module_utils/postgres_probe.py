@@ -5,7 +5,6 @@ import glob
 import os
 import pwd
 import re
-import shutil
 import subprocess
 import sys
 from typing import Any, Dict, List, Optional, Tuple
@@ -57,7 +56,7 @@ def probe(
 
 def _candidates() -> List[str]:
     folders = [folder for pattern in USUAL_FOLDERS for folder in glob.glob(pattern)]
-    on_path = shutil.which("postgres", path=commands.PATH)
+    on_path = commands.which("postgres")
     return folders + ([os.path.dirname(os.path.realpath(on_path))] if on_path else [])
 
 

@@ -10,7 +10,7 @@ import time
 from typing import Any, Dict, List, Optional
 
 from . import archive, boot, counters, files, grub, grub_config, lease, state
-from .commands import PATH, HostError, run
+from .commands import HostError, run, which
 from .places import is_foreign, places
 
 DATABASE_UNITS = re.compile(
@@ -66,7 +66,7 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
 
 
 def _detect_virtualisation(kind: str) -> str:
-    found = run(["systemd-detect-virt", kind], check=False) if shutil.which("systemd-detect-virt", path=PATH) else ""
+    found = run(["systemd-detect-virt", kind], check=False) if which("systemd-detect-virt") else ""
     return found.strip().replace("none", "")
 
 

@@ -1,12 +1,16 @@
-"""Turns the versions that a user asks for into versions that exist, or says which do."""
+"""Orders versions, and turns those that a user asks for into ones that exist, or says which do."""
 
 import re
-from typing import List, Optional
+from typing import List, Optional, Tuple
 
 from .commands import HostError
-from .package_manager import version_key
 
 _MOST_LISTED = 40
+
+
+def version_key(version: str) -> List[Tuple[int, str]]:
+    """By runs of digits and of letters, with a number newer than any letters, as rpm and GRUB order kernels."""
+    return [(int(part), "") if part.isdigit() else (-1, part) for part in re.findall(r"\d+|[a-zA-Z]+", version)]
 
 
 def means(wanted: str, version: str) -> bool:

@@ -7,7 +7,7 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from ..module_utils import files
+from ..module_utils import files, processes
 
 Owner = dict[str, Any]
 
@@ -31,5 +31,5 @@ def _machine() -> str:
 
 
 def _started(pid: int) -> str | None:
-    fields = files.read_value(f"/proc/{pid}/stat").rpartition(")")[2].split()
-    return fields[19] if fields and fields[0] != "Z" else None
+    process = processes.living(pid)
+    return process.started if process else None

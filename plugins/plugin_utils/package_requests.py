@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from ..module_utils import files
 from ..module_utils.kernel_images import RELEASE
 from .model import Refused
 
@@ -59,6 +59,6 @@ def _check_source(source: dict[str, Any], more_keys: set[str]) -> None:
     path = Path(source["file"]).expanduser()
     if not path.is_file():
         raise Refused(f"the controller has no file {path}.")
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()
+    digest = files.sha256(str(path))
     if digest != source["sha256"].lower():
         raise Refused(f"{path} has the sha256 {digest}, not the one given.")

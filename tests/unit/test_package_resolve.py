@@ -11,7 +11,7 @@ from ansible_collections.perflab.mitigations.plugins.module_utils import (
     package_rpm,
 )
 from ansible_collections.perflab.mitigations.plugins.module_utils.package_manager import Package
-from ansible_collections.perflab.mitigations.plugins.module_utils.package_versions import (
+from ansible_collections.perflab.mitigations.plugins.module_utils.versions import (
     previous_release,
     previous_version,
 )
