@@ -5,9 +5,11 @@ import os
 import shutil
 import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
+from ansible_test._internal.python_requirements import get_venv_packages
 from support import tiny_campaign
 from support.commands import BIN, run
 from support.lab import REPO
@@ -15,17 +17,11 @@ from support.lab import REPO
 INSIDE = "ansible_collections/perflab/mitigations"
 DEPENDENCIES = Path(sysconfig.get_path("purelib"))
 UV = REPO / ".cache/uv/bin/uv"
-# ansible-test gives each of these a virtual environment, for which it downloads pip from Ansible's own server.
-SANITY_WITH_DOWNLOADS = [
-    "ansible-doc",
-    "changelog",
-    "import",
-    "pep8",
-    "pylint",
-    "runtime-metadata",
-    "validate-modules",
-    "yamllint",
-]
+# ansible-test would fetch its pip installer from Ansible's own server, unless it finds one in its cache.
+GET_PIP = """import ensurepip, subprocess, sys
+ensurepip.bootstrap()
+subprocess.check_call([sys.executable, "-m", "pip", "install", *(word for word in sys.argv if "==" in word)])
+"""
 
 
 def install(source, folder):
@@ -119,18 +115,13 @@ def test_ansible_doc_shows_every_plugin_and_role(installed, kind, files):
     run("ansible-doc", "--type", kind, *names, ANSIBLE_COLLECTIONS_PATH=installed)
 
 
-def sanity(installed, *options):
-    run("ansible-test", "sanity", "--python", sysconfig.get_python_version(), *options, cwd=installed / INSIDE)
-
-
-def test_the_sanity_tests_that_work_offline(installed):
-    sanity(installed, *(f"--skip-test={name}" for name in SANITY_WITH_DOWNLOADS))
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not os.environ.get("SANITY_DOWNLOADS"), reason="set SANITY_DOWNLOADS=1 where the internet is open")
-def test_the_sanity_tests_that_download_their_tools(installed):
-    sanity(installed, *(f"--test={name}" for name in SANITY_WITH_DOWNLOADS))
+def test_every_sanity_test_passes(installed):
+    python = SimpleNamespace(version=sysconfig.get_python_version())
+    home = REPO / ".cache/sanity"
+    installer = home / f".ansible/test/cache/get_pip_{get_venv_packages(python)['pip'].replace('.', '_')}.py"
+    installer.parent.mkdir(parents=True, exist_ok=True)
+    installer.write_text(GET_PIP)
+    run("ansible-test", "sanity", "--python", python.version, cwd=installed / INSIDE, HOME=home)
 
 
 def test_the_changelog_is_valid_and_has_this_version():
