@@ -24,7 +24,7 @@ def command(python: str, folder: str, module: str) -> List[str]:
 
 
 def call(name: str, args: Dict[str, Any], home: str) -> Any:
-    module, _, attribute = name.partition(".")
+    module, __, attribute = name.partition(".")
     function = getattr(import_module("." + module, __package__), attribute)
     if "home" in function.__code__.co_varnames[: function.__code__.co_argcount]:
         args = dict(args, home=home)
@@ -44,4 +44,4 @@ def main() -> None:
         answer = {"value": call(request["call"], request["args"], request["home"])}
     except (HostError, OSError) as error:
         answer = {"error": str(error)}
-    print(ANSWER + json.dumps(answer))
+    sys.stdout.write(ANSWER + json.dumps(answer) + "\n")

@@ -4,7 +4,6 @@ import base64
 import contextlib
 import http.client
 import os
-import shutil
 import signal
 import time
 from typing import Any, Dict, Optional
@@ -23,12 +22,9 @@ QUIET_CPUS = 0.2
 def reset(instance: Instance) -> None:
     stop(instance)
     folder = instance["folder"]
-    if os.path.exists(folder):
-        shutil.rmtree(folder)
+    files.remove_folder(folder)
     for path in [folder] + [os.path.join(folder, name) for name in ("database", "apps", "temp")]:
-        os.mkdir(path, 0o700)
-        if instance["user"]:
-            os.chown(path, instance["uid"], instance["gid"])
+        files.make_private_folder(path, instance["user"])
     os.sync()
 
 

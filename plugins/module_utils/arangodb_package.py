@@ -3,7 +3,6 @@
 import glob
 import json
 import os
-import pwd
 import re
 import secrets
 import shutil
@@ -92,7 +91,6 @@ def prepare(root: str, data: str, port: str, version: str, settings: List[str]) 
         if unusable:
             raise HostError(f"settings: ArangoDB {version} lacks or would ignore {', '.join(unusable)}")
 
-    owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
     instance: Dict[str, Any] = {
         "root": root,
         "version": version,
@@ -101,10 +99,8 @@ def prepare(root: str, data: str, port: str, version: str, settings: List[str]) 
         **_paths(data),
         "launcher": f"{os.path.dirname(root)}/launch.sh",
         "password_file": f"{os.path.dirname(root)}/password",
-        "user": owner.pw_name if owner else "",
+        "user": commands.server_user(),
     }
-    if owner:
-        instance.update(uid=owner.pw_uid, gid=owner.pw_gid)
     files.write(instance["launcher"], LAUNCHER)
     is_new = not os.path.exists(instance["password_file"])
     if is_new:

@@ -1,6 +1,7 @@
 """Running a program on the host."""
 
 import os
+import pwd
 import shutil
 import subprocess
 from typing import Dict, Optional, Sequence
@@ -11,6 +12,18 @@ PATH = os.environ.get("PATH", os.defpath) + ":/usr/local/sbin:/usr/sbin:/sbin"
 
 class HostError(Exception):
     """A failure whose message is for the user."""
+
+
+def server_user() -> str:
+    """Who a private database runs as."""
+    return "nobody" if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
+
+
+def become(account: pwd.struct_passwd) -> None:
+    """For a child of root, before it runs its program."""
+    os.initgroups(account.pw_name, account.pw_gid)
+    os.setgid(account.pw_gid)
+    os.setuid(account.pw_uid)
 
 
 def which(program: str) -> Optional[str]:
@@ -29,6 +42,7 @@ def run(argv: Sequence[str], timeout: float = 600, check: bool = True, env: Opti
             encoding="utf-8",
             errors="replace",
             timeout=timeout,
+            check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise HostError(f"{argv[0]}: {error}") from error

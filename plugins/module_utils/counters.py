@@ -51,7 +51,7 @@ def packages_changed_at() -> float:
 def _process_times(server: Optional[int]) -> Dict[str, float]:
     """CPU time of the server with its children, dead or alive, and of every process that is not ours."""
     ours = {os.getpid(), server}
-    for _ in range(10):
+    for __ in range(10):
         reaped = _reaped_seconds(server)
         found = {int(name): processes.find(name) for name in os.listdir("/proc") if name.isdigit()}
         # A backend that is reaped during the scan would count twice, or not at all.

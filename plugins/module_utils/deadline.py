@@ -49,7 +49,7 @@ def arm(home: str) -> None:
         return
     run(["systemctl", "daemon-reload"])
     run(["systemctl", "start", UNIT])
-    for _ in range(300):
+    for __ in range(300):
         if move(home, 0):
             return
         time.sleep(0.1)
@@ -98,4 +98,4 @@ def main() -> None:
         with contextlib.suppress(HostError):
             run(REBOOT, timeout=60)
             time.sleep(CLEAN_SHUTDOWN_SECONDS)
-        sys.exit("no clean reboot: leaving it to the unit's FailureAction")
+        raise SystemExit("no clean reboot: leaving it to the unit's FailureAction")

@@ -11,7 +11,7 @@ import time
 from typing import Any, Dict, List, Optional
 
 from . import agent, counters, deadline, files, state
-from .commands import PATH, HostError
+from .commands import PATH, HostError, become
 
 MOST_OUTPUT_BYTES = 1 << 20
 
@@ -45,7 +45,7 @@ class Executor:
         try:
             self.steps(steps.get("setup", []), record["setup"])
             self._warm_up(steps.get("warmup"), record)
-            for _ in range(runs):
+            for __ in range(runs):
                 record["runs"].append(self._run(steps))
         except StepFailed as failure:
             record["error"] = str(failure)
@@ -69,7 +69,7 @@ class Executor:
         if not warmup:
             return
         last = None
-        for _ in range(warmup.get("most", 1)):
+        for __ in range(warmup.get("most", 1)):
             self.steps(warmup["steps"], record["warmup"])
             found = re.search(warmup["pattern"], record["warmup"][-1]["output"]) if "pattern" in warmup else None
             value = float(found.group(found.lastindex or 0)) if found else None
@@ -132,7 +132,7 @@ class Executor:
                 cwd=step.get("cwd", "/"),
                 env=environment,
                 start_new_session=True,
-                preexec_fn=lambda: self._become(user, step.get("side", "")),
+                preexec_fn=lambda: self._enter(user, step.get("side", "")),
             )
             if step.get("background"):
                 return
@@ -151,15 +151,13 @@ class Executor:
         seen = state.process_state(child.pid)
         if seen not in self._client_states:
             self._client_states.append(seen)
-        _, status, usage = os.wait4(child.pid, 0)
+        __, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
         self._client_seconds += usage.ru_utime + usage.ru_stime
 
-    def _become(self, user: Optional[pwd.struct_passwd], side: str) -> None:
+    def _enter(self, user: Optional[pwd.struct_passwd], side: str) -> None:
         state.mitigate(self.process)
         if self.cpus.get(side):
             os.sched_setaffinity(0, self.cpus[side])
         if user:
-            os.initgroups(user.pw_name, user.pw_gid)
-            os.setgid(user.pw_gid)
-            os.setuid(user.pw_uid)
+            become(user)

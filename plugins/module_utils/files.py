@@ -4,6 +4,8 @@ import contextlib
 import hashlib
 import json
 import os
+import pwd
+import shutil
 from typing import Any, Callable, Optional
 
 
@@ -44,6 +46,19 @@ def write_new(path: str, text: str, mode: int = 0o644) -> None:
 def remove(path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.unlink(path)
+
+
+def remove_folder(path: str) -> None:
+    if os.path.lexists(path):
+        shutil.rmtree(path)
+
+
+def make_private_folder(path: str, user: str) -> None:
+    """For a server that runs as this user, if we are root, and otherwise as ourselves."""
+    os.mkdir(path, 0o700)
+    if os.geteuid() == 0:
+        account = pwd.getpwnam(user)
+        os.chown(path, account.pw_uid, account.pw_gid)
 
 
 def _publish(path: str, text: str, mode: int, place: Callable[[str, str], None]) -> None:

@@ -56,8 +56,7 @@ def provide(record: Record, kernel: Any) -> Tuple[str, str]:
 
 
 def remove_all(record: Record) -> None:
-    if os.path.isdir(FOLDER):
-        shutil.rmtree(FOLDER)
+    files.remove_folder(FOLDER)
     for release in record.data["kernels"]:
         _remove(record, release)
 

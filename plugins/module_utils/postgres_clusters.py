@@ -4,8 +4,7 @@ import glob
 import os
 from typing import Dict, List
 
-from . import commands
-from .postgres_server import give, remove_folder
+from . import commands, files
 
 CHUNK_BYTES = 1 << 20
 
@@ -17,10 +16,9 @@ def sizes(folder: str) -> Dict[str, int]:
 
 
 def make_empty(cluster: str, user: str) -> None:
-    remove_folder(cluster)
+    files.remove_folder(cluster)
     os.makedirs(os.path.dirname(cluster), exist_ok=True)
-    os.mkdir(cluster, 0o700)
-    give(cluster, user)
+    files.make_private_folder(cluster, user)
 
 
 def publish(cluster: str, pristine: str) -> None:

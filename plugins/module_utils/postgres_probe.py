@@ -7,6 +7,7 @@ import pwd
 import re
 import subprocess
 import sys
+from functools import partial
 from typing import Any, Dict, List, Optional, Tuple
 
 from . import commands
@@ -23,7 +24,7 @@ def probe(
     work: str, bin_dir: str, version: str, source: str, may_install: bool, settings: Dict[str, Dict[str, str]]
 ) -> Dict[str, Any]:
     """`settings` holds users' server settings by workload. What is missing is a problem unless it may be installed."""
-    user = "nobody" if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
+    user = commands.server_user()
     found = {
         "user": user,
         "run": os.path.join(work, "pg"),
@@ -131,14 +132,7 @@ def _binary_problems(binaries: Dict[str, Any], user: str) -> List[str]:
 
 
 def _reaches(user: str, path: str) -> bool:
-    account = pwd.getpwnam(user)
-
-    def become() -> None:
-        if os.geteuid() == 0:
-            os.initgroups(user, account.pw_gid)
-            os.setgid(account.pw_gid)
-            os.setuid(account.pw_uid)
-
+    become = partial(commands.become, pwd.getpwnam(user)) if os.geteuid() == 0 else None
     return subprocess.call(["test", "-x", path], preexec_fn=become) == 0
 
 

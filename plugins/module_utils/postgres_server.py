@@ -10,7 +10,6 @@ import glob
 import json
 import os
 import pwd
-import shutil
 import signal
 import time
 from typing import Dict, List
@@ -28,11 +27,10 @@ def prepare(run: str, user: str, label: str, cluster: str, texts: Dict[str, str]
     stop(run, user, label)
     # After a power cut this may name a stranger, and PostgreSQL would refuse to start.
     files.remove(os.path.join(cluster, "postmaster.pid"))
-    os.mkdir(run, 0o700)
+    files.make_private_folder(run, user)
     for name, text in texts.items():
         with open(os.path.join(run, name), "x", encoding="utf-8") as file:
             file.write(text)
-    give(run, user)
 
 
 def confirm_start(run: str, user: str, label: str, cluster: str) -> None:
@@ -57,7 +55,7 @@ def stop(run: str, user: str, label: str, discard: bool = False) -> str:
                 _signal(pid, signal.SIGKILL)
         time.sleep(0.05)
     log = _end_of_log(run)
-    remove_folder(run)
+    files.remove_folder(run)
     return log
 
 
@@ -86,17 +84,6 @@ def latencies(run: str, percentiles: List[int]) -> str:
 def forget_latencies(run: str) -> None:
     for path in _transaction_logs(run):
         os.unlink(path)
-
-
-def give(path: str, user: str) -> None:
-    if os.geteuid() == 0:
-        account = pwd.getpwnam(user)
-        os.chown(path, account.pw_uid, account.pw_gid)
-
-
-def remove_folder(path: str) -> None:
-    if os.path.lexists(path):
-        shutil.rmtree(path)
 
 
 def _transaction_logs(run: str) -> List[str]:

@@ -98,7 +98,7 @@ def _detach(home: str, job: str, path: str, work: Callable[[], Record]) -> None:
             nothing = os.open(os.devnull, os.O_RDWR)
             for descriptor in range(3):
                 os.dup2(nothing, descriptor)
-            signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+            signal.signal(signal.SIGTERM, _end)
             _note(home, job, pid=os.getpid())
             archive.write(home, path, work())
             _note(home, job)
@@ -107,6 +107,10 @@ def _detach(home: str, job: str, path: str, work: Callable[[], Record]) -> None:
         finally:
             deadline.move(home, 0)
             os._exit(0)
+
+
+def _end(*_: object) -> None:
+    raise SystemExit
 
 
 def _wait(home: str) -> None:
@@ -123,11 +127,11 @@ def _wait(home: str) -> None:
         events = select.poll()
         events.register(ended, 0)
         events.register(sys.stdout, 0)
-        hung_up = [descriptor for descriptor, _ in events.poll()]
+        hung_up = [descriptor for descriptor, __ in events.poll()]
         os.kill(watcher, signal.SIGKILL)
         os.waitpid(watcher, 0)
     if ended not in hung_up:
-        sys.exit()
+        raise SystemExit
 
 
 def _note(home: str, job: str, **progress: object) -> None:

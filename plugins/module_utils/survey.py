@@ -98,7 +98,7 @@ def _busy_pct(enough: float) -> float:
     if enough >= 100:
         return 0.0
     quietest = 100.0
-    for _ in range(10):
+    for __ in range(10):
         before = counters.cpu_times()
         time.sleep(0.5)
         spent = {name: value - before[name] for name, value in counters.cpu_times().items() if "seconds" in name}

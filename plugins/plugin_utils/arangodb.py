@@ -6,7 +6,7 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-from .tool import Step
+from .tool import Step, call
 
 Version = tuple[int, ...]
 
@@ -122,16 +122,12 @@ def start(instance: dict[str, Any], engine: str, settings: dict[str, Any]) -> li
     }
     serve = ["/bin/sh", instance["launcher"], instance["pid_file"], instance["log_file"], f"{root}/usr/sbin/arangod"]
     return [
-        call("reset", instance, 600),
+        call("reset", "arangodb.reset", 600, instance=instance),
         program(instance)
         | {"name": "start", "argv": serve + flags(options), "side": "server", "background": True, "timeout": 60},
-        call("await_ready", instance, 300),
+        call("await_ready", "arangodb.await_ready", instance=instance),
     ]
 
 
 def stop(instance: dict[str, Any]) -> list[Step]:
-    return [call("stop", instance, 180)]
-
-
-def call(function: str, instance: dict[str, Any], timeout: float) -> Step:
-    return {"name": function, "call": f"arangodb.{function}", "args": {"instance": instance}, "timeout": timeout}
+    return [call("stop", "arangodb.stop", instance=instance)]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from .model import Refused
+from .specs import nearest
 from .summary import Summary
 
 SCHEMA_FILE = Path(__file__).with_name("summary.schema.json")
@@ -104,7 +104,7 @@ class _Checker:
         if "properties" not in given:
             return self._part(given, "additionalProperties")
         if name not in given["properties"]:
-            raise ValueError(f"the summary has no field '{name}' there. {_hint(name, list(given['properties']))}")
+            raise ValueError(f"the summary has no field '{name}' there; {nearest(name, given['properties'])}")
         return self._part(given["properties"], name)
 
     def _function(self, name: str, arguments: list[Node], given: Schema) -> Schema:
@@ -112,7 +112,7 @@ class _Checker:
 
         known = list(Functions.FUNCTION_TABLE)
         if name not in known:
-            raise ValueError(f"JMESPath has no function '{name}'. {_hint(name, known)}")
+            raise ValueError(f"JMESPath has no function '{name}'; {nearest(name, known)}")
         values = [self.follow(argument, given) for argument in arguments if argument["type"] != "expref"]
         if name == "values" and values:
             return {"type": "array", "items": self._part(values[0], "additionalProperties")}
@@ -125,12 +125,7 @@ class _Checker:
 def _check_literal(value: Any, schema: Schema) -> None:
     if "enum" in schema and value not in schema["enum"]:
         choices = [choice for choice in schema["enum"] if choice]
-        raise ValueError(f"that field is never {value!r}. {_hint(str(value), choices)}")
+        raise ValueError(f"that field is never {value!r}; {nearest(str(value), choices)}")
     types = schema.get("type", "string")
     if isinstance(value, str) and "string" not in types:
         raise ValueError(f"'{value}' is text, and that field is not: write `{value}`")
-
-
-def _hint(word: str, choices: list[str]) -> str:
-    nearest = get_close_matches(word, choices, 1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"The choices are {', '.join(choices)}."

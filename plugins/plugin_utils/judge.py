@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import proof
-from .model import InvalidRun, Plan, Run, State, Trial, Variant, Workload
+from .model import BLANK_RUN, InvalidRun, Plan, Run, State, Trial, Variant, Workload
 from .tool import RawRun, load_tool
 
 Record = dict[str, Any]
@@ -98,7 +98,7 @@ def _run(workload: Workload, raw: Record, notes: list[str]) -> Run:
 
 
 def _rejected(reason: str) -> Run:
-    return {"value": None, "rejected": reason, "queries": {}, "details": {}, "counters": {}, "notes": []}
+    return {**BLANK_RUN, "rejected": reason}
 
 
 def _per_operation(counters: dict[str, float], operations: float) -> dict[str, float]:

@@ -25,6 +25,7 @@ UEFI_VARIABLES = Path("/usr/share/OVMF/OVMF_VARS_4M.fd")
 DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 RUN_NEEDS = {"qemu-system-x86_64": "qemu-system-x86", "qemu-img": "qemu-utils", "ssh": "openssh-client"}
 BUILD_NEEDS = {"mmdebstrap": "mmdebstrap", "sfdisk": "fdisk", "mke2fs": "e2fsprogs"}
+CAPTURED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
 BOOT_SECONDS = 600
 SHUTDOWN_SECONDS = 60
 
@@ -122,7 +123,7 @@ class Guest:
         if not self.running():
             return False
         if self._answers():
-            subprocess.run([*self.ssh_command, "systemctl poweroff"], stdin=subprocess.DEVNULL, capture_output=True)
+            subprocess.run([*self.ssh_command, "systemctl poweroff"], **CAPTURED, check=False)
             _wait_until(lambda: not self.running(), SHUTDOWN_SECONDS)
         self.cut_power()
         return True
@@ -221,7 +222,7 @@ class Guest:
         (self.folder / "ssh_config").write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
 
     def _run(self, argv: list[str]) -> None:
-        result = subprocess.run(argv, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        result = subprocess.run(argv, cwd=self.folder, **CAPTURED, check=False)
         if result.returncode:
             errors = [line for line in result.stderr.splitlines() if "warning:" not in line]
             raise Refused(f"The lab guest {self.name} did not start.", *errors)

@@ -64,7 +64,7 @@ FLAGS: dict[str, tuple[str, str | None]] = {
 }
 GOVERNS = {
     **{name: control.vulnerability for name, control in CONTROLS.items() if control.vulnerability},
-    **{name: vulnerability for name, (_, vulnerability) in FLAGS.items() if vulnerability},
+    **{name: vulnerability for name, (__, vulnerability) in FLAGS.items() if vulnerability},
 }
 # mitigations= has no say in these.
 _APART = {"pcid", "invpcid", "smt", "microcode", "tsx"}

@@ -111,6 +111,10 @@ class Run(TypedDict):
     notes: list[str]  # such as "I/O bound"
 
 
+# Runs share its empty parts: nothing writes to a run, and an import may have a million.
+BLANK_RUN: Run = {"value": None, "rejected": None, "queries": {}, "details": {}, "counters": {}, "notes": []}
+
+
 class Trial(TypedDict):
     """One attempt at a trial, as judged when it ended."""
 

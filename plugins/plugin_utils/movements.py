@@ -13,7 +13,7 @@ def between(earlier: Summary, later: Summary) -> list[Row]:
     before = {(row["host"], *_question(row)): row for row in earlier["comparisons"]}
     only_host = next(iter(earlier["hosts"])) if len(earlier["hosts"]) == 1 else None
     matches = [(before.get((only_host or row["host"], *_question(row))), row) for row in later["comparisons"]]
-    if not any(old for old, _ in matches):
+    if not any(old for old, __ in matches):
         raise Refused("bench_compare: the two campaigns share no host, workload, variant and baseline")
     return [_movement(old, new, _unlike(earlier, old, later, new)) for old, new in matches]
 

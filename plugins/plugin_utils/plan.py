@@ -107,7 +107,8 @@ def _capacity(built: list[Variant], facts: Facts) -> Capacity:
     caps = [cap for variant in built if (cap := cmdline.memory_cap(variant["cmdline"]))]
     if caps:
         # mem= caps the highest address, so the hole below 4 GB is lost too. The kernel keeps a little for itself.
-        ranges = facts["memory_map"] or [[0, min(caps)]]
-        below = sum(max(0, min(end + 1, min(caps)) - start) for start, end in ranges)
+        top = min(caps)
+        ranges = facts["memory_map"] or [[0, top]]
+        below = sum(max(0, min(end + 1, top) - start) for start, end in ranges)
         memory = min(memory, int(below * 0.97) - (32 << 20))
     return Capacity(memory, facts["hardware"]["cpus"], frozenset(facts["cpu_flags"]))

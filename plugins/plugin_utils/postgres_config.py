@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from .cmdline import as_text
 from .model import Refused
 from .tool import Capacity
 
@@ -137,7 +138,7 @@ def _checked(settings: dict[Any, Any], variable: str) -> dict[str, str]:
             raise Refused(f"{variable}.{name}: cannot be set, since it keeps the instance private and its data intact")
         if not isinstance(value, str | int | float) or "\0" in str(value):
             raise Refused(f"{variable}.{name}: needs one text, number or boolean, not {value!r}")
-        checked[name.lower()] = ("on" if value else "off") if isinstance(value, bool) else str(value)
+        checked[name.lower()] = as_text(value, variable)
     return checked
 
 

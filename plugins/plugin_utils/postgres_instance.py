@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import postgres_config as config
-from .postgres_plan import DataSet, Server, needs_copy
-from .tool import Step, Steps
+from .postgres_plan import DataSet, Server, needs_copy, prewarms
+from .tool import QUICK_SECONDS, Step, Steps, call
 
 SUPERUSER = "bench"
 DATABASE = "postgres"
-QUICK_SECONDS = 300
 SLOWEST_BYTES_PER_SECOND = 2 * config.MB
 # Our own statements must not be bound by what the user set for the workload.
 UNRESTRICTED = "-c default_transaction_read_only=off -c statement_timeout=0"
@@ -33,10 +32,6 @@ def pass_seconds(data: DataSet) -> int:
 
 def cluster_name(host: dict[str, Any], data: DataSet) -> str:
     return f"{data['name']}.pg{host['major']}"
-
-
-def call(name: str, function: str, timeout: float = QUICK_SECONDS, /, **args: Any) -> Step:
-    return {"name": name, "call": function, "args": args, "timeout": timeout}
 
 
 @dataclass(frozen=True)
@@ -105,7 +100,7 @@ class Instance:
         return call("make room", "postgres_clusters.make_empty", cluster=self.cluster, user=self.host["user"])
 
     def remove(self) -> Step:
-        return call("remove the copy", "postgres_server.remove_folder", path=self.cluster)
+        return call("remove the copy", "files.remove_folder", path=self.cluster)
 
 
 def pristine(host: dict[str, Any], server: Server) -> Instance:
@@ -144,8 +139,7 @@ def trial_steps(host: dict[str, Any], server: Server, texts: dict[str, str]) -> 
         setup.append(call("sync", "postgres_clusters.flush", timeout))
 
     setup += instance.start()
-    fits = host["sizes"][source.folder_name] <= server["cache_bytes"]
-    if fits if server["prewarm"] is None else server["prewarm"]:
+    if prewarms(server, host["sizes"][source.folder_name]):
         read_files = call("prewarm", "postgres_clusters.read_all", timeout, cluster=instance.cluster)
         setup.append(instance.sql("prewarm", PREWARM, timeout) if host["has_prewarm"] else read_files)
     if server["writes"]:

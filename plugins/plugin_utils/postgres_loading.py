@@ -9,17 +9,15 @@ from . import tpch_suite
 from .model import Workload
 from .postgres_instance import (
     DATABASE,
-    QUICK_SECONDS,
     SUPERUSER,
     Instance,
-    call,
     cluster_name,
     pass_seconds,
     pristine,
     server_settings,
 )
 from .postgres_plan import DataSet, Server
-from .tool import Step
+from .tool import QUICK_SECONDS, Step, call
 
 UPLOAD = "upload"  # in the cluster's folder, which is private and on the data device
 CHECK_DUMP = """

@@ -51,6 +51,10 @@ def needs_copy(server: Server) -> bool:
     return server["writes"] or server["vacuum_full"]
 
 
+def prewarms(server: Server, data_bytes: int) -> bool:
+    return data_bytes <= server["cache_bytes"] if server["prewarm"] is None else server["prewarm"]
+
+
 def dump(file: str) -> DataSet:
     path = Path(file).resolve()
     if not path.is_file():
@@ -141,5 +145,5 @@ class ServerPlanner:
 def start_seconds(server: Server) -> float:
     """An estimate, from the number of passes over the data."""
     size = server["data"]["bytes"]
-    prewarm = size <= server["cache_bytes"] if server["prewarm"] is None else server["prewarm"]
+    prewarm = prewarms(server, size)
     return 1 + size * (needs_copy(server) + 3 * server["vacuum_full"] + prewarm / 2) / COPY_BYTES_PER_SECOND

@@ -45,7 +45,7 @@ def no_change(variant: Variant, baseline: Variant, state: State, baseline_state:
     asked = _requests(variant) ^ _requests(baseline)
     if not asked or any(kind == "cmdline" and not mitigations.setting(text) for kind, text in asked):
         return None
-    if any(kind == "packages" for kind, _ in asked):
+    if any(kind == "packages" for kind, __ in asked):
         return (
             f"the microcode revision is {state['microcode'] or 'unknown'} in both: a guest loads no microcode, a CPU "
             "loads none older than its firmware's, and two package versions may hold the same"
@@ -54,7 +54,7 @@ def no_change(variant: Variant, baseline: Variant, state: State, baseline_state:
     if lacking:
         shown = (f'{name} ("{state.get("process." + name, "not reported")}")' for name in lacking)
         return f"this CPU and kernel have no per-process control of {', '.join(shown)}"
-    return f"{', '.join(sorted(text for _, text in asked))} made no difference on this host"
+    return f"{', '.join(sorted(text for kind, text in asked))} made no difference on this host"
 
 
 def failures(plan: Plan, variant: Variant, entered: dict[str, Any], marker: str, last_boot_id: str | None) -> list[str]:

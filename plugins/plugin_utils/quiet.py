@@ -39,7 +39,14 @@ class Quiet:
         self._loud_ok = Default.v2_runner_on_ok
 
     def install(self) -> None:
-        Default.v2_playbook_on_play_start = lambda callback, play: self._play_start(callback, play)
+        def play_start(callback: Any, play: Any) -> None:
+            self._ours = Path(play.get_path().rpartition(":")[0]).resolve().parent == _PLAYBOOKS
+            if self._ours:
+                callback._play = play
+            else:
+                self._loud_play_start(callback, play)
+
+        Default.v2_playbook_on_play_start = play_start
         self._replace("v2_runner_on_ok", self._ok)
         self._replace("v2_runner_on_failed", self._failed)
         for name in _CHATTER:
@@ -47,14 +54,11 @@ class Quiet:
 
     def _replace(self, name: str, quiet: Callable[..., None]) -> None:
         loud = getattr(Default, name)
-        setattr(Default, name, lambda *args, **kwargs: (quiet if self._ours else loud)(*args, **kwargs))
 
-    def _play_start(self, callback: Any, play: Any) -> None:
-        self._ours = Path(play.get_path().rpartition(":")[0]).resolve().parent == _PLAYBOOKS
-        if self._ours:
-            callback._play = play
-        else:
-            self._loud_play_start(callback, play)
+        def either(*args: Any, **kwargs: Any) -> None:
+            (quiet if self._ours else loud)(*args, **kwargs)
+
+        setattr(Default, name, either)
 
     def _ok(self, callback: Any, result: Any) -> None:
         if result._task.action.endswith("debug"):

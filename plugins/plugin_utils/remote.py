@@ -77,7 +77,7 @@ class Remote:
 
         def attempt() -> Any:
             result = self.shell(command, request, timeout)
-            _, answered, answer = result["stdout"].rpartition(agent.ANSWER)
+            __, answered, answer = result["stdout"].rpartition(agent.ANSWER)
             if not answered:
                 crashed = "Traceback" in result["stderr"]
                 raise (HostError if crashed else Unreachable)(f"{name} gave no answer: {result['stderr'].strip()}")

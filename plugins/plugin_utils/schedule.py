@@ -66,7 +66,7 @@ class Progress:
         return Visit(self.round, min(waiting, key=order.index), _workloads(self.open()))
 
     def abandoned(self) -> str | None:
-        reasons = [reason for (_, variant), reason in self.dropped.items() if variant == self.plan["baseline"]]
+        reasons = [reason for (__, variant), reason in self.dropped.items() if variant == self.plan["baseline"]]
         return f"the baseline {reasons[0]}" if reasons and not self.open() else None
 
     def forecast(self) -> tuple[list[float], list[float]]:

@@ -43,7 +43,7 @@ def _setting(name: str, value: Any, size: float) -> Any:
 
 
 def _parameter(parameter: str, size: float) -> str:
-    name, _, amount = parameter.partition("=")
+    name, __, amount = parameter.partition("=")
     if name != "mem":
         return parameter
     return f"mem={max(LEAST_MEMORY_MB, round(human_to_bytes(amount) / MB * size))}M"

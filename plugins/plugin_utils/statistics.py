@@ -91,7 +91,7 @@ def difference(later: Estimate, earlier: Estimate) -> Estimate:
 
 def _with_errors(estimate: Estimate, parts: list[tuple[float, float]]) -> Estimate:
     """Add up independent squared errors, each with its degrees of freedom, after Welch and Satterthwaite."""
-    total = sum(squared for squared, _ in parts)
+    total = sum(squared for squared, __ in parts)
     if (error := math.sqrt(total)) < SMALLEST_ERROR:
         return estimate
     degrees = total**2 / sum(squared**2 / freedom for squared, freedom in parts)

@@ -74,7 +74,7 @@ def _measured_host(plan: Plan, trials: list[Trial]) -> tuple[Row, list[Row]]:
         DISTURBED: disturbed > len(trials) / 4,
     }
     entered = Counter(trial["variant"] for trial in trials if not trial["failure"])
-    measured = {variant for (_, variant), samples in evidence.samples.items() if samples}
+    measured = {variant for (__, variant), samples in evidence.samples.items() if samples}
     host = {
         "complete": not error and all(standing.closed for standing in standings),
         "error": error,
@@ -121,7 +121,7 @@ def _variant(plan: Plan, variant: Variant, evidence: Evidence, trials: int, meas
     if not measured:
         status = "failed" if trials or evidence.failures[name] else "unmeasured"
     if status == "failed":
-        rejections = [each for (_, owner), reasons in evidence.rejections.items() if owner == name for each in reasons]
+        rejections = [each for (__, owner), reasons in evidence.rejections.items() if owner == name for each in reasons]
         reason = (evidence.failures[name] or rejections or ["it has no run"])[-1]
     return {
         "status": status,

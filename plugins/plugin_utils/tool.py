@@ -8,6 +8,8 @@ from typing import Any, Protocol, TypedDict, cast
 
 from .model import Workload
 
+QUICK_SECONDS = 300  # the timeout of a step whose time does not grow with the data
+
 
 class Step(TypedDict, total=False):
     """One thing for the runner to do. It has either argv or call."""
@@ -24,6 +26,10 @@ class Step(TypedDict, total=False):
     env_files: dict[str, str]  # variable to the file on the host that holds its secret value
     may_fail: bool  # a failure or timeout is recorded, and the steps after it still run
     background: bool  # for a server that does not detach itself: started and not waited for
+
+
+def call(name: str, function: str, timeout: float = QUICK_SECONDS, /, **args: Any) -> Step:
+    return {"name": name, "call": function, "args": args, "timeout": timeout}
 
 
 class Warmup(TypedDict, total=False):

@@ -10,13 +10,11 @@ from difflib import get_close_matches
 from typing import TypedDict
 
 from .. import statistics
-from ..model import FORMAT, Campaign, Comparison, Plan, Refused, Run, Trial, Variant, Workload
+from ..model import BLANK_RUN, FORMAT, Campaign, Comparison, Plan, Refused, Run, Trial, Variant, Workload
 from .reading import LONGEST_NAME, MOST_COMPARISONS, UNITS, Reading, Unit, refusal
 
 # "read-s100" and "read-s1000" are two sizes of the family "read", which the report charts together.
 SIZED_NAME = re.compile(r"(.+)[-_ ]([a-z]?\d+[a-z]{0,3})", re.IGNORECASE)
-# A million runs may share these; nothing writes to a run.
-BLANK_RUN: Run = {"value": None, "rejected": None, "queries": {}, "details": {}, "counters": {}, "notes": []}
 
 
 class Options(TypedDict):
@@ -101,7 +99,7 @@ class _Host:
     def finish_suites(self) -> list[Trial]:
         trials = list(self.trials.values())
         queries: dict[str, dict[str, None]] = defaultdict(dict)
-        for (_, workload), times in self.query_times.items():
+        for (__, workload), times in self.query_times.items():
             queries[workload].update(dict.fromkeys(times))
         for (number, workload), times in self.query_times.items():
             trials[number - 1]["runs"][workload] += _suite_runs(times, list(queries[workload]))

@@ -30,7 +30,7 @@ def by_workload(summary: Summary) -> dict[str, list[Sentence]]:
         for ranking in host["attribution"][:MOST_WORKLOADS]:
             answer[ranking["workload"]].insert(0, Sentence("mixed", phrases.attribution(ranking)))
     if rest := workloads[MOST_WORKLOADS:]:
-        tally = _tally([row for _, rows in rest for row in rows], "comparison")
+        tally = _tally([row for __, rows in rest for row in rows], "comparison")
         answer[phrases.count(len(rest), "more workload")] = [Sentence("inconclusive", f"See the tables: {tally}.")]
     return answer
 

@@ -62,7 +62,7 @@ def data_uri(chart: Chart, emulated: bool) -> str:
 
     # Margins are worked out here: matplotlib's own layout would draw every chart twice.
     left = 0.25 + CHARACTER * max((len(label(text)) for text in chart.labels), default=8)
-    longest = max((len(label(name)) for _, name in chart.series), default=1)
+    longest = max((len(label(name)) for __, name in chart.series), default=1)
     columns = max(1, int(WIDTH / (0.4 + CHARACTER * longest)))
     bottom = 0.55 + LEGEND_LINE * -(-len(chart.series) // columns)
     height = chart.height + bottom + 0.2
@@ -77,8 +77,8 @@ def data_uri(chart: Chart, emulated: bool) -> str:
             axes.set_yticks(range(len(chart.labels)), [label(text) for text in chart.labels])
             axes.set_ylim(len(chart.labels) - 0.5, -0.5)
         if chart.series:
-            keys = [Line2D([], [], linestyle="", **series_style(index)) for index, _ in chart.series]
-            names = [label(name) for _, name in chart.series]
+            keys = [Line2D([], [], linestyle="", **series_style(index)) for index, __ in chart.series]
+            names = [label(name) for __, name in chart.series]
             figure.legend(
                 keys, names, loc="lower center", ncols=columns, frameon=False, handletextpad=0, columnspacing=0.6
             )

@@ -50,7 +50,7 @@ def _intervals(
 
     def draw(axes: Axes) -> None:
         marks = []
-        for index, (_, rows) in enumerate(lines):
+        for index, (__, rows) in enumerate(lines):
             known = [row for row in rows if row[field] is not None]
             marks += [(index + 0.7 * ((place + 0.5) / len(known) - 0.5), row) for place, row in enumerate(known)]
             if not known:
@@ -63,16 +63,16 @@ def _intervals(
             if bars := [(y, row["ci_low"], row["ci_high"]) for y, row in alike if row["ci_low"] is not None]:
                 heights, lows, highs = zip(*bars, strict=True)
                 axes.hlines(heights, lows, highs, color=style["color"], linewidth=0.6 if crowded else 1.6)
-            points = [row[field] for _, row in alike], [y for y, _ in alike]
+            points = [row[field] for __, row in alike], [y for y, __ in alike]
             axes.plot(*points, linestyle="", markersize=4 if crowded else 6, **style)
         axes.axvspan(-margin, margin, color="#dfe3e8", linewidth=0, zorder=0)
         axes.axvline(0, color="black", linewidth=0.8, zorder=1)
-        axes.set_xlim(*_limits([row for _, row in marks], field, margin))
+        axes.set_xlim(*_limits([row for __, row in marks], field, margin))
         axes.set_xlabel(axis)
         axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="x")
 
-    return Chart(title, draw, spacing * max(len(lines), 2), labels=[name for name, _ in lines])
+    return Chart(title, draw, spacing * max(len(lines), 2), labels=[name for name, __ in lines])
 
 
 def _limits(rows: list[Row], field: str, margin: float) -> tuple[float, float]:
@@ -98,15 +98,15 @@ def by_query(workload: str, variants: list[str], rows: list[Row]) -> Chart:
 
 def _share_of_baseline(title: str, variants: list[str], points: list[tuple[str, str, Row]]) -> Chart:
     """Each point is a variant, the line that it belongs on, and its figures."""
-    lines = list(dict.fromkeys(line for _, line, _ in points))[:MOST_ROWS]
+    lines = list(dict.fromkeys(line for variant, line, row in points))[:MOST_ROWS]
     points = [
         (variant, line, {"ci_low": None, "ci_high": None} | row) for variant, line, row in points if line in lines
     ]
-    measured = dict.fromkeys(variant for variant, _, row in points if row["regression_pct"] is not None)
+    measured = dict.fromkeys(variant for variant, __, row in points if row["regression_pct"] is not None)
     series = [(variants.index(variant), variant) for variant in measured][:MOST_SERIES]
 
     def draw(axes: Axes) -> None:
-        low, high = _limits([row for _, _, row in points if row["regression_pct"] is not None], "regression_pct", 0)
+        low, high = _limits([row for __, __, row in points if row["regression_pct"] is not None], "regression_pct", 0)
         for place, (index, variant) in enumerate(series):
             shift = 0.7 * ((place + 0.5) / len(series) - 0.5)
             marks = [(lines.index(line) + shift, row) for owner, line, row in points if owner == variant]
@@ -119,7 +119,7 @@ def _share_of_baseline(title: str, variants: list[str], points: list[tuple[str, 
         axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="x")
 
-    has_intervals = any(row["ci_low"] is not None for _, _, row in points)
+    has_intervals = any(row["ci_low"] is not None for __, __, row in points)
     spacing = max(0.2, (0.12 if has_intervals else 0.05) * len(series))
     return Chart(title, draw, max(0.8, spacing * len(lines)), labels=lines, series=series)
 
@@ -132,7 +132,7 @@ def _draw_shares(axes: Axes, marks: list[tuple[float, Row]], style: dict[str, An
             axes.plot(left_edge, height, "x", color=style["color"], markeredgewidth=2, clip_on=False)
     known = [(height, row) for height, row in marks if row["regression_pct"] is not None]
     for filled, alike in phrases.grouped((mark[1].get("verdict") in VERDICT_STYLES, mark) for mark in known).items():
-        shares, heights = [100 - row["regression_pct"] for _, row in alike], [height for height, _ in alike]
+        shares, heights = [100 - row["regression_pct"] for __, row in alike], [height for height, __ in alike]
         axes.plot(shares, heights, linestyle="", markerfacecolor=style["color"] if filled else "white", **style)
 
 
@@ -145,7 +145,7 @@ def over_time(name: str, unit: str, variants: list[str], trials: list[Trial]) ->
             own = [trial for trial in own_trials.get(variant, []) if trial["failure"] or name in trial["runs"]]
             values = [(trial, _trial_value(trial, name)) for trial in own[:: 1 + len(own) // MOST_POINTS]]
             valid = [(trial["number"], value) for trial, value in values if value]
-            axes.plot([x for x, _ in valid], [y for _, y in valid], linewidth=0.5, **series_style(index))
+            axes.plot([x for x, __ in valid], [y for __, y in valid], linewidth=0.5, **series_style(index))
             for trial, value in values:
                 if not value:
                     axes.axvline(trial["number"], color=GREY, linestyle=":", linewidth=1)

@@ -97,10 +97,10 @@ def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Ch
         "attribution": [charts.attribution(each, host["rules"]["margin_pct"]) for each in host["attribution"]],
         "scales": [
             charts.by_scale(family, workloads, variants, alike)
-            for (family, _), alike in families.items()
+            for (family, __), alike in families.items()
             if len({row["workload"] for row in alike}) > 1
         ],
-        "queries": [charts.by_query(name, variants, alike) for (name, _), alike in suites.items()],
+        "queries": [charts.by_query(name, variants, alike) for (name, __), alike in suites.items()],
         "trials": [
             charts.over_time(name, workloads[name]["unit"], variants, campaign["trials"])
             for name in by_workload

@@ -18,7 +18,7 @@ from . import phrases
 
 def render(summary: Summary, campaigns: list[Campaign]) -> str:
     plans = [(campaign["plan"], campaign["trials"]) for campaign in campaigns if campaign["plan"]]
-    workloads = [workload for plan, _ in plans for workload in plan["workloads"]]
+    workloads = [workload for plan, __ in plans for workload in plan["workloads"]]
     values = {column: None for each in workloads for column in (_value_column(each), *_unit_cells(each))}
     columns = ["host", "variant", "workload", "round", "trial", "run", "query", *values, "rejected", "closed_against"]
     output = io.StringIO()

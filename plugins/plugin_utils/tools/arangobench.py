@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import arangobench_output, arangodb
 from ..model import InvalidRun, Refused, Workload
-from ..tool import Capacity, Measurement, RawRun, Resolved, Step, Steps
+from ..tool import Capacity, Measurement, RawRun, Resolved, Step, Steps, call
 
 LIMITS = {
     "requests": (1, 10**9),
@@ -82,7 +82,7 @@ def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
     options, instance = workload["options"], provisioned["instance"]
     timeout = 120 + options["requests"] * max(1, options["complexity"] / 10) / SLOWEST_RATE
     run = _run(options, instance, timeout)
-    drain = [arangodb.call("drain", instance, timeout)] if options["async"] else []
+    drain = [call("drain", "arangodb.drain", timeout, instance=instance)] if options["async"] else []
     planned: Steps = {
         "setup": arangodb.start(instance, options["engine"], options["settings"]),
         "run": [run],

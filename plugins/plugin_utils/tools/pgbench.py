@@ -11,9 +11,9 @@ from typing import Any
 from .. import pgbench_output
 from ..model import InvalidRun, Refused, Workload
 from ..postgres_config import MB, read_text
-from ..postgres_instance import QUICK_SECONDS, call, instance_for, trial_steps
+from ..postgres_instance import instance_for, trial_steps
 from ..postgres_plan import DataSet, ServerPlanner, bounded, dump, start_seconds
-from ..tool import Capacity, Measurement, RawRun, Resolved, Step, Steps
+from ..tool import QUICK_SECONDS, Capacity, Measurement, RawRun, Resolved, Step, Steps, call
 
 UNIT_BYTES = 15 * MB
 MOST_SCALE = 1_000_000

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 from .. import tpch_suite
@@ -13,6 +12,7 @@ from ..model import InvalidRun, Refused, Workload
 from ..postgres_config import MB, read_text
 from ..postgres_instance import instance_for, trial_steps
 from ..postgres_plan import DataSet, ServerPlanner, bounded, dump, start_seconds
+from ..statistics import geometric_mean
 from ..tool import Capacity, Measurement, RawRun, Resolved, StepResult, Steps
 
 UNIT_BYTES = 1700 * MB
@@ -82,14 +82,13 @@ def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
 def measure(workload: Workload, run: RawRun) -> Measurement:
     options = workload["options"]
     queries = {name: _seconds(run["steps"][name]) for name in _queries(options)}
-    finished = [seconds for seconds in queries.values() if seconds is not None]
     # A mean without its slowest query, or with the limit in its place, would flatter the variant.
-    whole = len(finished) == len(queries)
+    value = geometric_mean(list(queries.values()))
     return Measurement(
-        value=geometric_mean(finished) if whole else None,
+        value=value,
         operations=len(queries),
         queries=queries,
-        details={"total_seconds": sum(finished)} if whole else {},
+        details={"total_seconds": sum(filter(None, queries.values()))} if value else {},
         notes=[DISCLAIMER] if options["scale"] else [],
     )
 
