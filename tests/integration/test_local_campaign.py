@@ -116,6 +116,18 @@ def test_a_run_is_alone_and_restore_ends_it(start, variables):
     assert "nothing to restore" in start("restore").finish()
 
 
+def test_a_failing_tool_fails_the_play_and_its_error_is_shown_and_kept(start, tmp_path, variables):
+    (tmp_path / "wrong.sql").write_text("SELECT * FROM absent_table;")
+    variables["bench_workloads"][0]["scripts"] = [{"file": "wrong.sql"}]
+    output = start().finish(succeeds=False)
+
+    kept = stored(tmp_path, "raw")[0]["workloads"]["read"]["runs"][0]["error"]
+    for text in (output, kept, summary(tmp_path)["hosts"]["here"]["error"]):
+        assert "pgbench" in text
+        assert 'relation "absent_table" does not exist' in text
+    assert summary(tmp_path)["comparisons"][0]["regression_pct"] is None
+
+
 def test_one_hosts_failure_stops_no_other_and_hooks_run(start, tmp_path):
     for hook in ("drain", "undrain"):
         task = {"name": hook, "ansible.builtin.debug": {"msg": hook + " of {{ inventory_hostname }}"}}
