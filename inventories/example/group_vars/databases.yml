@@ -1,6 +1,7 @@
 ---
 # The login needs sudo.
 ansible_user: admin
+ansible_python_interpreter: auto_silent
 
 # A campaign reboots the host many times, some of them with its protections off. Set this to true to allow that.
 bench_dedicated_host: false
