@@ -60,7 +60,8 @@ class Executor:
             if result["exit_code"] and not step.get("may_fail"):
                 how = f"timed out after {step['timeout']} s" if result["timed_out"] else f"exit {result['exit_code']}"
                 program = os.path.basename(step["argv"][0]) if "argv" in step else step["call"]
-                raise StepFailed(f"{step['name']} ({program}, {how}): {result['output'].strip()[-1500:]}")
+                how = how if program == step["name"] else f"{program}, {how}"
+                raise StepFailed(f"{step['name']} ({how}): {result['output'].strip()[-1500:]}")
 
     def tear_down(self, steps: List[Step]) -> List[Result]:
         return [self._step(step) for step in steps]

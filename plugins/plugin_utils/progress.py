@@ -9,6 +9,8 @@ from . import cmdline, schedule
 from .model import Hardware, Plan, Trial, Variant, Workload
 from .reports.phrases import duration
 
+LONGEST_REASON = 300  # the reports have it whole
+
 Forecast = tuple[list[float], list[float]]
 
 
@@ -39,7 +41,7 @@ def trial_text(plan: Plan, trials: list[Trial], forecast: Forecast) -> str:
     results = []
     for name, runs in trial["runs"].items():
         values = [run["value"] for run in runs if run["value"]]
-        rejected = [run["rejected"] for run in runs if run["rejected"]]
+        rejected = [run["rejected"][:LONGEST_REASON] for run in runs if run["rejected"]]
         text = f"{name} {geometric_mean(values):.5g} {units[name]}" if values else name
         results.append(text + (f" ({len(rejected)} of {len(runs)} runs rejected: {rejected[0]})" if rejected else ""))
     if len(results) > 3 and not any("rejected" in each for each in results):

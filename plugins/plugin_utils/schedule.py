@@ -66,8 +66,14 @@ class Progress:
         return Visit(self.round, min(waiting, key=order.index), _workloads(self.open()))
 
     def abandoned(self) -> str | None:
-        reasons = [reason for (__, variant), reason in self.dropped.items() if variant == self.plan["baseline"]]
-        return f"the baseline {reasons[0]}" if reasons and not self.open() else None
+        """A variant that cannot be entered is a finding about it, unless that leaves nothing to report."""
+        if self.open():
+            return None
+        baseline = self.plan["baseline"]
+        fruitless = not any(standing.rounds or standing.closed == "no_change" for standing in self.standings)
+        reasons = [f"the baseline {reason}" for (__, variant), reason in self.dropped.items() if variant == baseline]
+        reasons += [reason for key, reason in self.dropped.items() if fruitless or self.evidence.rejections[key]]
+        return next(iter(reasons), None)
 
     def forecast(self) -> tuple[list[float], list[float]]:
         """The seconds of each trial still to come: if every comparison closes at its next look, and if none does."""

@@ -31,12 +31,12 @@ def test_the_disk_fills(lab, victim):
     """It also holds the host's records and GRUB's files."""
     victim.before_run(2, "fallocate -l 8G /root/filler; cat /dev/zero >/root/rest")
     writes = WORKLOAD | {"mode": "tpcb-like"}
-    playbook = lab.start("full_matrix", **campaign(DEFAULT, NOPTI, bench_workloads=[writes]))
-    playbook.process.wait()
+    output = lab.run("full_matrix", succeeds=False, **campaign(DEFAULT, NOPTI, bench_workloads=[writes]))
 
     victim.assert_restored_with_nothing_lost()
     assert victim.measured()[0] == (1, lab.trials()[0]["variant"])
     assert "No space left on device" in rejections(lab)[0]
+    assert "No space left on device" in output.partition("FAILED")[2]
 
 
 def test_a_kernel_upgrade(lab, victim):

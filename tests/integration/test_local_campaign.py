@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -137,6 +138,7 @@ def test_one_hosts_failure_stops_no_other_and_hooks_run(start, tmp_path):
     output = start(hosts=hosts, bench_parallel=1, **hooks).finish(succeeds=False)
     assert output.index('"drain of here') < output.index("here round 1") < output.index("undrain of here")
     assert "drain of broken" not in output
+    assert re.findall(r"^(\w+) +: ok=.* failed=(\d)", output, re.MULTILINE) == [("broken", "1"), ("here", "0")]
     assert "/nowhere" in summary(tmp_path)["hosts"]["broken"]["error"]
     assert [row["host"] for row in summary(tmp_path)["comparisons"]] == ["here"]
 

@@ -93,6 +93,23 @@ def test_a_variant_that_never_works_is_dropped_and_the_others_go_on():
     assert schedule.abandoned(plan, campaign["trials"]) is None
 
 
+def test_a_variant_whose_tool_keeps_failing_is_an_error_and_the_others_go_on():
+    def tamper(trial):
+        if trial["variant"] == "a":
+            trial["runs"]["read"] = [make_run(None)]
+
+    plan = make_plan(THREE, max_rounds=3)
+    campaign = run_campaign(plan, tamper=tamper)
+    assert visits(campaign) == {"base": 3, "a": 2, "b": 3}
+    assert schedule.abandoned(plan, campaign["trials"]) == "a keeps failing: a client aborted"
+
+
+def test_a_campaign_that_loses_its_only_comparison_is_an_error():
+    plan = make_plan()
+    campaign = run_campaign(plan, tamper=failing(lambda trial: trial["variant"] == "other"))
+    assert schedule.abandoned(plan, campaign["trials"]) == "other keeps failing: it did not boot"
+
+
 @pytest.mark.parametrize(("lost", "pairs", "closed"), [({2}, 5, "max_rounds"), ({2, 3}, 1, "failed")])
 def test_a_variant_that_has_worked_may_lose_one_round(lost, pairs, closed):
     tamper = failing(lambda trial: trial["variant"] == "other" and trial["round"] in lost)

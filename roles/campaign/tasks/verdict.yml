@@ -8,5 +8,6 @@
   ansible.builtin.import_role:
     name: perflab.mitigations.results
     tasks_from: verdict
-  when: results_failures is defined
+  # Once one host has failed the play, the others are not to blame.
+  when: results_failures is defined and ansible_play_hosts == ansible_play_hosts_all
   run_once: true

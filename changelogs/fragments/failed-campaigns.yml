@@ -1,0 +1,8 @@
+---
+breaking_changes:
+  - A campaign now fails the play when a benchmark tool keeps failing in any variant, or when no comparison has a result.
+    All reports are still written first. If a job relied on the exit status 0 there, mend or remove the failing variant.
+minor_changes:
+  - The lab guest reboots more than twice as fast under emulation.
+bugfixes:
+  - A healthy host is no longer marked as failed because another host in the play was.
