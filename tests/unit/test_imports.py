@@ -84,6 +84,7 @@ def test_without_trials_the_runs_are_one_trial(load):
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.replace("variant,workload,trial,tps", ' Variant , "WORKLOAD",Trial,TPS,'),
         PLAIN.replace(",", "\t"),
+        PLAIN.replace("base,read,2", "BASE,Read,2").replace("other,read,3", "other.,\uff52ead,3"),
         PLAIN.replace("1100.25", '"1,100.25"').replace("900.5", "9.005E+02"),
         PLAIN.replace("other,read,1", "variant,workload,trial,tps\nother,read,1"),
     ],
@@ -115,6 +116,22 @@ def test_every_row_is_accounted_for(load):
     assert "without a partner" in row["reason"]
     for remark in ("Warm-up rows, which do not count: 1", "not used: comment", "alone has runs, but nothing"):
         assert remark in notes(summary)
+
+
+def test_another_spelling_is_noted_and_the_chosen_one_wins(load):
+    summary = load(f"{HEAD}\nOld,w,4\nold,w,1\nnew,w,1\n", baseline="old")
+    assert [(row["baseline"], row["regression_pct"]) for row in summary["comparisons"]] == [("old", 50)]
+    assert "Old as old" in notes(summary)
+
+
+def test_an_import_stored_with_exact_names_keeps_them(tmp_path):
+    folder = tmp_path / "imports/00001"
+    folder.mkdir(parents=True)
+    (folder / "source").write_text(f"{HEAD}\na,w,2\nA,w,1\n")
+    options = {"source": "runs.csv", "created": "2027-01-01T00:00:00Z", "margin_pct": 2}
+    (folder / "options.json").write_text(json.dumps(options | dict.fromkeys(("baseline", "comparisons", "decimal"))))
+    (row,) = summarize(stored.load(tmp_path, {}))["comparisons"]
+    assert (row["variant"], row["baseline"], row["regression_pct"]) == ("A", "a", 50)
 
 
 def test_a_zero_baseline_gives_no_number(load):

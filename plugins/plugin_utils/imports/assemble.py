@@ -24,6 +24,7 @@ class Options(TypedDict):
     comparisons: list[Comparison] | None
     margin_pct: float
     decimal: str | None
+    unify_spellings: bool
 
 
 @dataclass
@@ -143,11 +144,17 @@ def campaigns(readings: Iterable[Reading], options: Options, notes: list[str]) -
     ]
 
 
+def chosen_variants(options: Options) -> dict[str, str]:
+    """The variants that the user has named, each with the variable that names it."""
+    compared = [name for pair in options["comparisons"] or [] for name in (pair["variant"], pair["baseline"])]
+    baseline = {options["baseline"]: "bench_baseline"} if options["baseline"] else {}
+    return dict.fromkeys(compared, "bench_comparisons") | baseline
+
+
 def _check_names(options: Options, variants: list[str]) -> None:
-    named = [("bench_comparisons", name) for pair in options["comparisons"] or [] for name in pair.values()]
-    for variable, name in [("bench_baseline", options["baseline"]), *named]:
-        if name and name not in variants:
-            nearest = get_close_matches(str(name), variants, 5, 0)
+    for name, variable in chosen_variants(options).items():
+        if name not in variants:
+            nearest = get_close_matches(name, variants, 5, 0)
             raise Refused(f"{variable}: {options['source']} has no variant '{name}'. Nearest: {', '.join(nearest)}")
 
 

@@ -10,10 +10,10 @@ from typing import Any, cast
 
 from ...module_utils.files import write_new
 from ..model import Campaign, Refused
-from . import assemble, logs, table
+from . import assemble, logs, spellings, table
 from .assemble import Options
 
-DEFAULTS = {"baseline": None, "comparisons": None, "margin_pct": 2, "decimal": None}
+DEFAULTS = {"baseline": None, "comparisons": None, "margin_pct": 2, "decimal": None, "unify_spellings": True}
 
 
 def add(results: Path, source: Path, choices: dict[str, Any]) -> list[Campaign]:
@@ -41,10 +41,14 @@ def load(results: Path, choices: dict[str, Any]) -> list[Campaign]:
     latest = max(results.glob("imports/*/options.json"), default=None)
     if not latest:
         return []
-    return _read(latest.with_name("source"), cast(Options, json.loads(latest.read_bytes()) | choices))
+    # An import that was stored without this key took its names letter for letter, and must keep its results.
+    options = {"unify_spellings": False} | json.loads(latest.read_bytes()) | choices
+    return _read(latest.with_name("source"), cast(Options, options))
 
 
 def _read(source: Path, options: Options) -> list[Campaign]:
     notes: list[str] = []
     readings = logs.read(source, notes) if source.is_dir() else table.read(source, options["decimal"], notes)
+    if options["unify_spellings"]:
+        readings = spellings.unified(readings, assemble.chosen_variants(options), notes)
     return assemble.campaigns(readings, options, notes)

@@ -1,0 +1,42 @@
+"""One name for one thing: "Old", "old." and "old" would otherwise split a variant's runs between three."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from operator import attrgetter, getitem
+from typing import Any
+
+from .reading import Reading
+
+NAMED = ("host", "variant", "workload", "trial", "round", "query")
+MOST_NOTED = 20
+_names = attrgetter(*NAMED)
+
+
+class _Spellings(dict[str, str]):
+    """Each name, to the first that differs from it only in letter case, width, spacing or a final full stop."""
+
+    def __init__(self, preferred: Iterable[str]) -> None:
+        super().__init__({name: name for name in preferred})
+        self._first = {_folded(name): name for name in self}
+
+    def __missing__(self, name: str) -> str:
+        self[name] = self._first.setdefault(_folded(name), name)
+        return self[name]
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
+
+
+def unified(readings: Iterable[Reading], chosen_variants: Iterable[str], notes: list[str]) -> Iterator[Reading]:
+    """A variant that the user has chosen by name keeps that spelling."""
+    spellings = {field: _Spellings(chosen_variants if field == "variant" else ()) for field in NAMED}
+    for reading in readings:
+        names = _names(reading)
+        usual: tuple[Any, ...] = tuple(map(getitem, spellings.values(), names))
+        yield reading if usual == names else reading._replace(**dict(zip(NAMED, usual, strict=True)))
+    merged = [f"{name} as {first}" for known in spellings.values() for name, first in known.items() if name != first]
+    if merged:
+        notes.append(f"Names that were read as another spelling: {', '.join(merged[:MOST_NOTED])} ({len(merged)}).")
