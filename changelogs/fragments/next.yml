@@ -6,5 +6,6 @@ breaking_changes:
     To keep two such variants or workloads apart, rename one. Stored imports keep their results.
 minor_changes:
   - The lab guest reboots more than twice as fast under emulation.
+  - The reasons for refusing a host now follow its plan, so that they do not scroll away.
 bugfixes:
   - A healthy host is no longer marked as failed because another host in the play was.

@@ -44,6 +44,4 @@ class ActionModule(Action):
             text += f"\n  Before it can run: {consent}"
         elif consent:
             problems.insert(0, consent)
-        if problems:
-            return {"failed": True, "msg": "\n".join(dict.fromkeys(problems)), "perflab_say": text}
-        return {"plan": plan, "perflab_say": text}
+        return {"plan": plan, "perflab_say": text, "refusal": "\n".join(dict.fromkeys(problems))}

@@ -47,6 +47,3 @@ class CallbackModule(CallbackBase):
     def v2_runner_on_ok(self, result: Any) -> None:
         if result._result.get("perflab_say"):
             self._display.display(result._result["perflab_say"])
-
-    def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
-        self.v2_runner_on_ok(result)

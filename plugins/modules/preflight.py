@@ -6,7 +6,7 @@ DOCUMENTATION = r"""
 module: preflight
 short_description: Show a plan, and all that stands in its way
 description:
-  - Fails with every problem that the host, the packages, the tuning and the tools have. Part of the
+  - Gathers every problem that the host, the packages, the tuning and the tools have. Part of the
     role C(perflab.mitigations.campaign).
 author: perflab.mitigations maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -18,7 +18,7 @@ options:
     type: dict
     required: true
   only_showing:
-    description: Missing consent is then no failure.
+    description: Missing consent is then no problem.
     type: bool
     default: false
 """
@@ -36,4 +36,8 @@ plan:
   description: The plan with exact versions.
   returned: success
   type: dict
+refusal:
+  description: A line for each problem, or an empty text.
+  returned: success
+  type: str
 """

@@ -18,6 +18,7 @@ def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
     hardware = cast(Hardware, plan["hardware"])  # only an import has none
     kind = ", emulated" if hardware["emulated"] else ", virtual" if hardware["virtual"] else ""
     rules = plan["rules"]
+    budget = f", within {rules['budget_minutes']:g} min" if rules["budget_minutes"] else ""
     forecast = schedule.Progress(plan, trials).forecast()
     lines = [
         f"Plan for {plan['host']}: {hardware['cpu_model']}, {hardware['cpus']} CPUs, {hardware['memory_mb']} MB, "
@@ -25,7 +26,7 @@ def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
         *_section("Variants", {each["name"]: _variant_text(each) for each in plan["variants"]}),
         *_section("Workloads", {each["name"]: _workload_text(each) for each in plan["workloads"]}),
         "  Comparisons: " + ", ".join(f"{each['variant']} against {each['baseline']}" for each in plan["comparisons"]),
-        f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}; "
+        f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}{budget}; "
         f"runs of each workload in a trial: {rules['runs']}; data: {disk_bytes / 2**30:.1f} GB",
         f"  Trials: {_span(*map(len, forecast))}, {'each' if plan['reboots'] else 'none'} with a reboot; "
         f"about {_time_left(forecast)}, after loading the data",

@@ -154,6 +154,7 @@ def test_one_hosts_failure_stops_no_other_and_hooks_run(start, tmp_path):
     ],
 )
 def test_plans_and_refusals_change_nothing(start, tmp_path, variables, arguments, changes, succeeds, message):
-    assert message in start(*arguments, **changes).finish(succeeds)
+    output = start(*arguments, **changes).finish(succeeds)
+    assert message in output.rpartition("Plan for")[2]
     assert not list(Path(variables["bench_data_dir"]).iterdir())
     assert not (tmp_path / "results").exists()

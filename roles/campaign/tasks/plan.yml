@@ -33,10 +33,15 @@
   vars:
     __campaign_tool_tasks: check
 
-- name: Show the plan, and all that stands in its way
+- name: Show the plan, and gather its problems
   perflab.mitigations.preflight:
     draft: "{{ __campaign_draft }}"
     facts: "{{ host_checks_facts }}"
     results: "{{ campaign_results }}"
     only_showing: "{{ campaign_only_showing }}"
   register: __campaign_cleared
+
+- name: Check that nothing stands in the way
+  ansible.builtin.fail:
+    msg: "{{ __campaign_cleared.refusal }}"
+  when: __campaign_cleared.refusal | length > 0
