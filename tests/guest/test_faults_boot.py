@@ -8,6 +8,7 @@ from support.faults import DEFAULT, NOPTI, Victim, campaign
 from support.lab import wait_for
 
 CLOUD_DROP_IN = 'GRUB_CMDLINE_LINUX_DEFAULT="quiet cloud=yes"\n'
+SSHD_LOGIN_RECORDS = {"/var/log/wtmp", "/var/log/lastlog"}
 SLOW_TO_STOP = """[Unit]
 After=ssh.service
 
@@ -78,7 +79,7 @@ def test_check_mode_then_a_cloud_drop_in_and_a_slow_shutdown(lab, guest):
 
     guest.ssh("touch /run/before")
     lab.run("full_matrix", "--check", **settings)
-    assert guest.ssh("find / -xdev ! -type d -cnewer /run/before") == ""
+    assert set(guest.ssh("find / -xdev ! -type d -cnewer /run/before").split()) <= SSHD_LOGIN_RECORDS
     assert guest.boot_id() == slow_boot
     assert not lab.results.exists()
 
