@@ -18,8 +18,9 @@ INSIDE = "ansible_collections/perflab/mitigations"
 DEPENDENCIES = Path(sysconfig.get_path("purelib"))
 UV = REPO / ".cache/uv/bin/uv"
 # ansible-test would fetch its pip installer from Ansible's own server, unless it finds one in its cache.
-GET_PIP = """import ensurepip, subprocess, sys
-ensurepip.bootstrap()
+# ensurepip gets its own process, since it switches off pip's configuration there.
+GET_PIP = """import subprocess, sys
+subprocess.check_call([sys.executable, "-m", "ensurepip"])
 subprocess.check_call([sys.executable, "-m", "pip", "install", *(word for word in sys.argv if "==" in word)])
 """
 
