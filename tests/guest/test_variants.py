@@ -57,7 +57,9 @@ def test_previous_is_the_hosts_own_past_and_an_old_kernel_brings_no_old_microcod
     older = guest.ssh("apt-cache pkgnames linux-image-6.1.0 | grep 'cloud-amd64$' | sort -V | head -n 1")
     # The older kernel's initramfs is built with the old microcode, and the update rebuilds only the newest.
     install = "apt-get install --yes --no-install-recommends --allow-downgrades"
-    guest.ssh(f"{install} intel-microcode={old} {older} && {install} intel-microcode={installed}", timeout=1500)
+    guest.ssh(f"{install} intel-microcode={old} {older}", timeout=1500)
+    # Logged, the downgrade would make the update a change that was undone, which is nobody's `previous`.
+    guest.ssh(f"rm /var/log/dpkg.log* && {install} intel-microcode={installed}", timeout=1500)
     before = packages_and_boot(guest)
     variants = [
         {"name": "old_kernel", "kernel": "previous"},
