@@ -61,6 +61,6 @@ def test_bad_pins_are_refused_and_change_nothing(lab, guest, tmp_path):
     rival = build_deb(tmp_path, "rival", "1", "Conflicts: rsync\n")
     assert "would remove rsync" in lab.run_tasks([role("packages", packages_pins={"rival": rival})], succeeds=False)
 
-    swapped = served(guest, build_deb(tmp_path, "swapped", "1")) | {"sha256": rival["sha256"]}
+    swapped = served(guest, build_deb(tmp_path, "swapped", "1")) | {"sha256": "a" * 64}
     assert "did not match" in lab.run_tasks([role("packages", packages_pins={"swapped": swapped})], succeeds=False)
     assert packages_and_boot(guest) == before
