@@ -58,15 +58,17 @@ def test_process_variants_are_proved_or_said_to_change_nothing(start, tmp_path, 
     names = ("indirect_branch", "store_bypass")
     variants = [{"name": "first"}, *({"name": name, "process": {name: True}} for name in names)]
     output = start(bench_variants=variants).finish()
+    rows = summary(tmp_path)["comparisons"]
+    # Not every CPU and kernel has these controls.
+    unchanged = [row["variant"] for row in rows if row["verdict"] == "no_change"]
+    tiny_campaign.check_results(tmp_path / "results/latest", unchanged)
     assert "TASK" not in output
     assert output.count(" round 1 ") == 3
-    assert summary(tmp_path)["complete"]
-    assert sorted(row["variant"] for row in summary(tmp_path)["comparisons"]) == list(names)
-    for row in summary(tmp_path)["comparisons"]:
+    assert sorted(row["variant"] for row in rows) == list(names)
+    for row in rows:
         key = f"process.{row['variant']}"
         changes = summary(tmp_path)["hosts"]["here"]["variants"][row["variant"]]["changes"]
-        # Not every CPU and kernel has these controls.
-        assert (key in changes) == bool(row["value"]) == (row["verdict"] != "no_change")
+        assert (key in changes) != (row["verdict"] == "no_change")
         (record,) = (each for each in stored(tmp_path, "raw") if each["variant"] == row["variant"])
         processes = record["workloads"]["read"]["runs"][0]["processes"]
         assert processes["server"][0].get(key) == processes["client"][0].get(key) == record["entered"]["state"].get(key)

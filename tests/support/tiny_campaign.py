@@ -22,10 +22,12 @@ def variables(**changes):
         } | changes
 
 
-def check_results(folder):
+def check_results(folder, unchanged=()):
+    """Every variant has a number, but those named as having changed nothing."""
     summary = json.loads((folder / "summary.json").read_text())
     assert summary["complete"]
     assert summary["comparisons"]
-    assert all(comparison["value"] > 0 for comparison in summary["comparisons"])
+    for row in summary["comparisons"]:
+        assert row["value"] is None if row["variant"] in unchanged else row["value"] > 0
     assert "data:image" in (folder / "report.html").read_text()
     return summary
