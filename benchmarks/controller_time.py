@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from ansible_collections.perflab.mitigations.plugins.module_utils import processes
+from ansible_collections.perflab.mitigations.plugins.module_utils.system import processes
 from support import tiny_campaign
 from support.commands import BIN, environment
 

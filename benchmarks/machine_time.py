@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.schedule import Progress
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.summary import summarize
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.schedule import Progress
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.summary import summarize
 from support.campaigns import run_campaign
 from support.hosts import draft
 

@@ -10,7 +10,7 @@ import timeit
 from functools import partial
 from pathlib import Path
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import schedule
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis import schedule
 from support.campaigns import make_plan, run_campaign
 
 PLAYBOOK = Path(__file__).resolve().parents[1] / "playbooks" / "report.yml"

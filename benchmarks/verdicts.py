@@ -4,7 +4,7 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, geometric_mean
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.summary import summarize
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.summary import summarize
 from support.campaigns import make_plan, run_campaign
 
 NORDEUS = (5, 8, 20, 23, 34)

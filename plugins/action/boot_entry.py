@@ -6,10 +6,11 @@ from __future__ import annotations
 import hashlib
 from typing import Any
 
-from ..module_utils.boot import MARKER
-from ..plugin_utils import cmdline, variants
-from ..plugin_utils.action import Action
-from ..plugin_utils.model import Refused
+from ..module_utils.boot.default_boot import MARKER
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.kernel import cmdline
+from ..plugin_utils.model.errors import Refused
+from ..plugin_utils.planning import variants
 
 
 class ActionModule(Action):
@@ -35,7 +36,7 @@ class ActionModule(Action):
         marker = MARKER + (args["marker"] or hashlib.sha256(request.encode()).hexdigest()[:12])
         parameters = cmdline.compose(args["host_cmdline"], own, remove, args["hold_units"], marker)
         staged = self.remote().call(
-            "boot.stage",
+            "boot.default_boot.stage",
             {
                 "marker": marker,
                 "parameters": parameters,

@@ -6,19 +6,19 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from ..module_utils import lease
-from ..module_utils.commands import HostError
-from ..plugin_utils import ownership
-from ..plugin_utils.action import Action
+from ..module_utils.agent import lease
+from ..module_utils.system.commands import HostError
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign import ownership
 
 
 class ActionModule(Action):
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
         remote = self.remote()
         owner = ownership.this_run(os.getppid())  # tasks run in children of ansible-playbook
-        holder = remote.call("lease.holder", {})
+        holder = remote.call("agent.lease.holder", {})
         alive = ownership.is_alive(holder) if holder and holder != owner else None
         if alive:
             raise HostError(lease.busy_message(holder))
-        remote.call("lease.claim", {"claimant": owner, "replaces": holder, "holder_is_dead": alive is False})
+        remote.call("agent.lease.claim", {"claimant": owner, "replaces": holder, "holder_is_dead": alive is False})
         return {"owner": owner}

@@ -5,8 +5,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import loop, resume, schedule
-from ..plugin_utils.action import Action
+from ..plugin_utils.analysis import schedule
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign import loop, resume
 
 
 class ActionModule(Action):

@@ -6,9 +6,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils import loop, resume
-from ..plugin_utils.action import Action
-from ..plugin_utils.model import Refused
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign import loop, resume
+from ..plugin_utils.model.errors import Refused
 
 
 class ActionModule(Action):

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.action import Action
-from ..plugin_utils.lab import Guest
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.lab.guest import Guest
 
 
 class ActionModule(Action):

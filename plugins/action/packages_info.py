@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import package_requests
-from ..plugin_utils.action import Action
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.planning import package_requests
 
 
 class ActionModule(Action):

@@ -5,8 +5,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import plan, resume
-from ..plugin_utils.action import Action
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign import resume
+from ..plugin_utils.planning import plan
 
 
 class ActionModule(Action):

@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.action import Action
-from ..plugin_utils.postgres_loading import provisioning
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.servers.postgresql.loading import provisioning
 
 
 class ActionModule(Action):

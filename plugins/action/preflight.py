@@ -5,8 +5,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import checks, progress
-from ..plugin_utils.action import Action
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.planning import checks
+from ..plugin_utils.reports import progress
 
 
 class ActionModule(Action):

@@ -6,9 +6,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..module_utils.commands import HostError
-from ..plugin_utils.action import Action
-from ..plugin_utils.remote import Unreachable
+from ..module_utils.system.commands import HostError
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign.remote import Unreachable
 
 _HOPELESS = re.compile(r"Permission denied|Could not resolve|Host key verification|password", re.IGNORECASE)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..module_utils.boot import MARKER
-from ..module_utils.commands import HostError
-from ..plugin_utils import proof
-from ..plugin_utils.action import Action
-from ..plugin_utils.remote import LIMITS
+from ..module_utils.boot.default_boot import MARKER
+from ..module_utils.system.commands import HostError
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign.remote import LIMITS
+from ..plugin_utils.kernel import proof
 
 
 class ActionModule(Action):

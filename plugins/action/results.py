@@ -7,9 +7,10 @@ import base64
 import gzip
 from typing import Any
 
-from ..plugin_utils import report_request, results
-from ..plugin_utils.action import Action
-from ..plugin_utils.model import Refused
+from ..plugin_utils.ansible_glue import dependencies
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.model.errors import Refused
+from ..plugin_utils.reports import report_request, results
 
 # Past this, the play's statistics would be megabytes that Ansible copies and AWX hands to every later job.
 MOST_COMPARISONS = 5000
@@ -28,6 +29,7 @@ class ActionModule(Action):
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
         given = {name: self.variable(name) for name in report_request.names_to_read(args["settings"])}
         request = report_request.make(args["folder"], args["fail_when"], args["judge_hosts"], given)
+        dependencies.require()
         try:
             outcome = results.report(request)
         except OSError as error:

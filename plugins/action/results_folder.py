@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils import resume
-from ..plugin_utils.action import Action
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign import resume
 
 
 class ActionModule(Action):

@@ -15,7 +15,7 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         folder = Path(__file__).parents[1] / "module_utils"
-        sources = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("[!_]*.py")}
+        sources = {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in folder.glob("*/**/*.py")}
         result = self._execute_module(module_args={**self._task.args, "sources": sources}, task_vars=task_vars)
         self._remove_tmp_path(self._connection._shell.tmpdir)
         return dict(result)

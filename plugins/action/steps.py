@@ -6,8 +6,8 @@ from __future__ import annotations
 from typing import Any
 from uuid import uuid4
 
-from ..module_utils.commands import HostError
-from ..plugin_utils.action import Action
+from ..module_utils.system.commands import HostError
+from ..plugin_utils.ansible_glue.action import Action
 
 
 class ActionModule(Action):
@@ -20,7 +20,7 @@ class ActionModule(Action):
         remote = self.remote()
         remote.reconnect()
         timeout = 60 + sum(step["timeout"] for step in steps)
-        outcome = remote.call("runner.steps", {"job": uuid4().hex, "steps": steps}, timeout)
+        outcome = remote.call("agent.runner.steps", {"job": uuid4().hex, "steps": steps}, timeout)
         if outcome is None:
             raise HostError("the host rebooted, or the runner was killed, before the steps ended")
         if outcome["error"]:

@@ -7,10 +7,10 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from ..plugin_utils import progress
-from ..plugin_utils.action import Action
-from ..plugin_utils.loop import Loop
-from ..plugin_utils.remote import LIMITS
+from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign.loop import Loop
+from ..plugin_utils.campaign.remote import LIMITS
+from ..plugin_utils.reports import progress
 
 # Ansible loads this file before it forks, so the workers inherit what would cost each trial half a second.
 with suppress(ImportError):

@@ -19,7 +19,7 @@ from ansible import constants
 from ansible.plugins.callback import CallbackBase
 
 # Absolute, because Ansible also loads this file through a link, outside the collection's package.
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import quiet
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.ansible_glue import quiet
 
 RESTING_POLL_SECONDS = 0.1
 

@@ -29,7 +29,7 @@ _value:
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils import arangodb
+from ..plugin_utils.servers.arangodb import instance as arangodb
 
 
 def arangodb_package(variables: dict[str, Any]) -> dict[str, Any]:

@@ -42,8 +42,8 @@ _value:
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils import arangodb
-from ..plugin_utils.tool import Step
+from ..plugin_utils.model.steps import Step
+from ..plugin_utils.servers.arangodb import instance as arangodb
 
 
 def arangodb_start(instance: dict[str, Any], engine: str, settings: dict[str, Any], memory_mb: int) -> list[Step]:

@@ -35,7 +35,7 @@ _value:
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils.checks import boot_problems
+from ..plugin_utils.planning.checks import boot_problems
 
 
 class FilterModule:

@@ -29,7 +29,7 @@ _value:
 from collections.abc import Callable
 from typing import Any
 
-from ..plugin_utils.failures import failure_text
+from ..plugin_utils.ansible_glue.failures import failure_text
 
 
 class FilterModule:

@@ -33,8 +33,8 @@ from collections.abc import Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.arangobench_output import Output, parse
-from ..plugin_utils.model import InvalidRun
+from ..plugin_utils.model.errors import InvalidRun
+from ..plugin_utils.tools.arangobench.output import Output, parse
 
 
 def parse_arangobench(text: str) -> Output:

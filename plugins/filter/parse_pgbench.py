@@ -42,8 +42,8 @@ from collections.abc import Callable
 from ansible.errors import AnsibleFilterError
 from ansible.module_utils.parsing.convert_bool import boolean
 
-from ..plugin_utils import pgbench_output
-from ..plugin_utils.model import InvalidRun
+from ..plugin_utils.model.errors import InvalidRun
+from ..plugin_utils.tools.pgbench import output as pgbench_output
 
 
 def parse_pgbench(text: object, reconnect: bool | str | None = None) -> pgbench_output.Report:

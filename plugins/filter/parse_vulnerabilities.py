@@ -32,8 +32,8 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils import mitigations
-from ..plugin_utils.model import Refused
+from ..plugin_utils.kernel import mitigations
+from ..plugin_utils.model.errors import Refused
 
 
 def parse_vulnerabilities(text: str) -> dict[str, dict[str, str]]:

@@ -42,7 +42,7 @@ from collections.abc import Callable
 from ansible.errors import AnsibleFilterError
 from ansible.module_utils.parsing.convert_bool import boolean
 
-from ..plugin_utils import statistics
+from ..plugin_utils.analysis import statistics
 
 
 def regression(value: float | str, baseline: float | str, higher_is_better: bool | str = True) -> float:

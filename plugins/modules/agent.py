@@ -23,7 +23,7 @@ options:
 EXAMPLES = r"""
 - name: Call a function of the host-side code
   perflab.mitigations.agent:
-    call: state.reading
+    call: system.state.reading
     args:
       process: {}
 """

@@ -44,8 +44,8 @@ problems:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.arangodb_package import host_problems
-from ..module_utils.places import places
+from ..module_utils.servers.arangodb.package import host_problems
+from ..module_utils.system.places import places
 
 
 def main() -> None:

@@ -38,8 +38,8 @@ facts:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.commands import HostError
-from ..module_utils.survey import survey
+from ..module_utils.agent.survey import survey
+from ..module_utils.system.commands import HostError
 
 
 def main() -> None:

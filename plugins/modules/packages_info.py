@@ -41,9 +41,9 @@ resolved:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.commands import HostError
-from ..module_utils.package_resolve import Resolver
-from ..module_utils.packages import package_manager
+from ..module_utils.packages.changes import package_manager
+from ..module_utils.packages.resolve import Resolver
+from ..module_utils.system.commands import HostError
 
 
 def main() -> None:

@@ -51,9 +51,9 @@ found:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.commands import HostError
-from ..module_utils.places import places
-from ..module_utils.postgres_probe import probe
+from ..module_utils.servers.postgresql.probe import probe
+from ..module_utils.system.commands import HostError
+from ..module_utils.system.places import places
 
 
 def main() -> None:

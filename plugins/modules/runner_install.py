@@ -42,9 +42,9 @@ from typing import Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import files
-from ..module_utils.agent import PACKAGE
-from ..module_utils.places import adopt, places
+from ..module_utils.system import files
+from ..module_utils.system.launch import PACKAGE
+from ..module_utils.system.places import adopt, places
 
 
 def install(folder: str, sources: Dict[str, str]) -> bool:
@@ -52,8 +52,8 @@ def install(folder: str, sources: Dict[str, str]) -> bool:
     last = os.path.join(package, "__init__.py")
     if os.path.exists(last):
         return False
-    os.makedirs(package, exist_ok=True)
     for name, text in sources.items():
+        os.makedirs(os.path.dirname(os.path.join(package, name)), exist_ok=True)
         with open(os.path.join(package, name), "w", encoding="utf-8") as file:
             file.write(text)
     os.sync()

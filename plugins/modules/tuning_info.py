@@ -38,8 +38,8 @@ free_bytes:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import tuning
-from ..module_utils.places import DEDICATED_HOME
+from ..module_utils.system.places import DEDICATED_HOME
+from ..module_utils.tuning import tuning
 
 
 def main() -> None:

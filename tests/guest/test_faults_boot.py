@@ -35,7 +35,7 @@ def stage_and_restore(number):
         {"perflab.mitigations.boot_entry": entry},
         {"raw": f"grub-script-check /boot/grub/custom.cfg && grep -F a={number}=b /boot/grub/custom.cfg"},
         {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "leave"}},
-        {"perflab.mitigations.agent": {"call": "boot.verify", "args": {"forget": False}}},
+        {"perflab.mitigations.agent": {"call": "boot.default_boot.verify", "args": {"forget": False}}},
     ]
 
 

@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils import arangodb, arangodb_package
-from ansible_collections.perflab.mitigations.plugins.module_utils.commands import HostError
-from ansible_collections.perflab.mitigations.plugins.module_utils.executor import Executor
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import InvalidRun
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools import arangobench
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import Executor
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers.arangodb import package as arangodb_package
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers.arangodb import server as arangodb
+from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.arangobench import tool as arangobench
 from support import arangodb_double
 from support.arangobench import resolve
 from support.lab import free_port

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 import yaml
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import studies
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import studies
 from support.awx_double import Awx
 from support.commands import run
 from support.lab import REPO

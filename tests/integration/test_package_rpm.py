@@ -10,15 +10,13 @@ import shutil
 import subprocess
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils import (
-    commands,
-    microcode,
-    package_record,
-    package_rpm,
-    packages,
-)
-from ansible_collections.perflab.mitigations.plugins.module_utils.commands import HostError
-from ansible_collections.perflab.mitigations.plugins.module_utils.package_resolve import Resolver
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages import changes as packages
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages import microcode
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages import record as package_record
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages import rpm as package_rpm
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages.resolve import Resolver
+from ansible_collections.perflab.mitigations.plugins.module_utils.system import commands
+from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
 from support.kernels import intel_update
 
 TOOLS = ("dnf", "rpmbuild", "rpmsign", "createrepo_c", "gpg", "cpio")

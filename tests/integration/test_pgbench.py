@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.executor import StepFailed
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import InvalidRun
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import StepFailed
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun
 from support.lab import wait_for
 from support.postgres import Bench, workload
 

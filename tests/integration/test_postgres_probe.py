@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.postgres_probe import probe
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers.postgresql.probe import probe
 
 
 def look(work="/var/tmp/absent/work", bin_dir="", version="", may_install=False, settings=None):

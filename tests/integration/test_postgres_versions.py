@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model import InvalidRun
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun
 from support.postgres import Bench, workload
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("micromamba"), reason="needs micromamba")]

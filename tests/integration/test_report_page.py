@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import results
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.report_request import Request
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.reports import results
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.reports.report_request import Request
 from playwright.sync_api import sync_playwright
 from support import scenarios
 

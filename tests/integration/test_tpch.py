@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import duckdb
 import pytest
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import tpch_suite
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.tpch import suite
 from support.postgres import Bench, workload
 
 SCALE = 0.1
@@ -22,10 +22,10 @@ def bench():
 @pytest.fixture(scope="module")
 def oracle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tpch")
-    subprocess.run([tpch_suite.generator(None), "csv", "-s", str(SCALE), "-o", folder], check=True)
+    subprocess.run([suite.generator(None), "csv", "-s", str(SCALE), "-o", folder], check=True)
     database = duckdb.connect()
-    database.execute((tpch_suite.FILES / "tables.sql").read_text())
-    for table in tpch_suite.TABLES:
+    database.execute((suite.FILES / "tables.sql").read_text())
+    for table in suite.TABLES:
         database.execute(f"COPY {table} FROM '{folder}/{table}.csv' (HEADER)")
     return database
 
@@ -41,8 +41,8 @@ def is_same(text, expected):
 
 def test_all_answers_equal_duckdbs(bench, oracle):
     bench.execute(bench.steps(SUITE)["setup"])
-    for number in tpch_suite.NUMBERS:
-        query = tpch_suite.query(number, SCALE)
+    for number in suite.NUMBERS:
+        query = suite.query(number, SCALE)
         expected = oracle.execute(query).fetchall()
         rows = list(csv.reader(io.StringIO(bench.sql(f"COPY ({query.rstrip().rstrip(';')}) TO STDOUT (FORMAT csv)"))))
         assert expected and expected[0][0] is not None, f"query {number} selects nothing"

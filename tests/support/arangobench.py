@@ -1,8 +1,8 @@
 """arangobench workloads, resolved as a plan would."""
 
 import yaml
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.tool import Capacity
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools import arangobench
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.tool import Capacity
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.arangobench import tool as arangobench
 from support.lab import REPO
 
 SPECS = yaml.safe_load((REPO / "roles/arangobench/meta/argument_specs.yml").read_text())["argument_specs"]

@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass, field
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.schedule import Progress
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.schedule import Progress
 
 RULES = {
     "runs": 3,

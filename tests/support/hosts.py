@@ -1,6 +1,6 @@
 """A made-up host's facts, and plans made for it by the real planner."""
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import plan
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import plan
 from support.campaigns import HARDWARE
 
 VULNERABILITIES = {

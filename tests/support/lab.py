@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils import lab
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.lab import guest as lab
 
 REPO = Path(__file__).resolve().parents[2]
 LAB_HOME = Path.home() / ".cache" / "perflab-lab"

@@ -9,8 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ansible_collections.perflab.mitigations.plugins.module_utils.executor import Executor
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.tool import Capacity, load_tool
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import Executor
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.tool import Capacity
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.registry import load_tool
 
 COLLECTIONS = Path(__file__).resolve().parents[2] / "playbooks" / "collections"
 CAPACITY = Capacity(memory_bytes=1 << 30, cpus=2)

@@ -3,7 +3,7 @@
 import math
 import random
 
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.store import HostStore
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.records.store import HostStore
 
 from .campaigns import RESTORED, make_plan, make_run, make_variant, make_workload, run_campaign
 

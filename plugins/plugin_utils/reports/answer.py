@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..comparisons import Row
-from ..summary import Summary
+from ..analysis.comparisons import Row
+from ..analysis.summary import Summary
 from . import phrases
 
 FINDINGS = ("slower", "faster")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import statistics
-from ..comparisons import Row
-from ..evidence import timed_out_queries
-from ..model import Trial
+from ..analysis import statistics
+from ..analysis.comparisons import Row
+from ..analysis.evidence import timed_out_queries
+from ..model.trial import Trial
 from . import phrases
 from .canvas import GREY, MOST_SERIES, Chart, label, series_style
 

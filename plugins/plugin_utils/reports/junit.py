@@ -5,8 +5,8 @@ from __future__ import annotations
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ..comparisons import Row
-from ..summary import Summary
+from ..analysis.comparisons import Row
+from ..analysis.summary import Summary
 from . import phrases
 
 OUTCOMES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from ..summary import Summary
+from ..analysis.summary import Summary
 from . import answer, phrases
 
 # What could start emphasis, code, a link, a cell, a heading, mathematics or a mention.

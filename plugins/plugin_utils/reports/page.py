@@ -12,9 +12,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..comparisons import Row
-from ..model import Campaign
-from ..summary import Summary
+from ..analysis.comparisons import Row
+from ..analysis.summary import Summary
+from ..model.trial import Campaign
 from . import answer, canvas, charts, phrases
 from .canvas import Chart
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ..comparisons import Row
-from ..summary import Summary
+from ..analysis.comparisons import Row
+from ..analysis.summary import Summary
 
 MISSING = "-"
 LEGEND = (

@@ -7,12 +7,13 @@ import io
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..comparisons import Row
-from ..evidence import Evidence, rejection, timed_out_queries
-from ..imports.reading import UNITS
-from ..imports.table import FORMULA
-from ..model import Campaign, Plan, Run, Trial, Workload
-from ..summary import Summary
+from ..analysis.comparisons import Row
+from ..analysis.evidence import Evidence, rejection, timed_out_queries
+from ..analysis.summary import Summary
+from ..model.plan import Plan, Workload
+from ..model.trial import Campaign, Run, Trial
+from ..records.imports.reading import UNITS
+from ..records.imports.table import FORMULA
 from . import phrases
 
 

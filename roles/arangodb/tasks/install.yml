@@ -5,7 +5,7 @@
 
 - name: Look for the unpacked package
   perflab.mitigations.agent:
-    call: arangodb_package.locate
+    call: servers.arangodb.package.locate
     args:
       work: "{{ runner_host.work }}"
       sha256: "{{ arangodb_sha256 }}"
@@ -31,7 +31,7 @@
 
     - name: Verify and unpack the package
       perflab.mitigations.agent:
-        call: arangodb_package.unpack
+        call: servers.arangodb.package.unpack
         args:
           archive: "{{ __arangodb_place.value.archive }}"
           root: "{{ __arangodb_place.value.root }}"
@@ -39,7 +39,7 @@
 
 - name: Check the server, and make its password
   perflab.mitigations.agent:
-    call: arangodb_package.prepare
+    call: servers.arangodb.package.prepare
     args:
       root: "{{ __arangodb_place.value.root }}"
       data: "{{ runner_host.data }}"

@@ -9,13 +9,13 @@
 
 - name: See whether the instance runs
   perflab.mitigations.agent:
-    call: arangodb.running
+    call: servers.arangodb.server.running
     args: {instance: "{{ arangodb_instance }}"}
   register: __arangodb_running
 
 - name: Stop the instance
   perflab.mitigations.agent:
-    call: arangodb.stop
+    call: servers.arangodb.server.stop
     args: {instance: "{{ arangodb_instance }}"}
   changed_when: true
   when: arangodb_state == 'stopped' and __arangodb_running.value

@@ -12,14 +12,14 @@
 
     - name: Remove the data
       perflab.mitigations.agent:
-        call: places.remove_data
+        call: system.places.remove_data
         args:
           data: "{{ runner_host.data }}"
       when: campaign_settings.bench_remove_data
 
     - name: Release the host
       perflab.mitigations.agent:
-        call: lease.release
+        call: agent.lease.release
 
     - name: Stop signing calls  # noqa: var-naming[no-role-prefix]
       ansible.builtin.set_fact:

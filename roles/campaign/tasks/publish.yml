@@ -14,7 +14,7 @@
 
     - name: Leave the summary on a dedicated host, as a local fact
       perflab.mitigations.agent:
-        call: files.write
+        call: system.files.write
         args:
           path: /etc/ansible/facts.d/mitigations.fact
           text: "{{ lookup('ansible.builtin.file', campaign_results ~ '/summary.json') | string }}"
@@ -24,7 +24,7 @@
     # Until now, a command that has lost its results folder would still find the campaign on the host.
     - name: Close the campaign on the host
       perflab.mitigations.agent:
-        call: archive.close_campaign
+        call: agent.archive.close_campaign
       when:
         - campaign_differences is defined and __campaign_step is defined
         - __campaign_endings | selectattr('unfinished') | list | length == 0

@@ -1,7 +1,7 @@
 ---
 - name: End a trial that is still running
   perflab.mitigations.agent:
-    call: runner.cancel
+    call: agent.runner.cancel
 
 - name: Undo the changes outside the work folder
   when: campaign_settings.bench_dedicated_host
@@ -27,7 +27,7 @@
 
 - name: Compare the host with its record
   perflab.mitigations.agent:
-    call: boot.verify
+    call: boot.default_boot.verify
     args:
       forget: "{{ __campaign_recovering is defined }}"
   register: __campaign_verified

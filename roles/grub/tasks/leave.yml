@@ -1,7 +1,7 @@
 ---
 - name: Take our entry out of GRUB
   perflab.mitigations.agent:
-    call: boot.leave
+    call: boot.default_boot.leave
     args:
       seconds: "{{ grub_reboot_timeout }}"
   register: __grub_left

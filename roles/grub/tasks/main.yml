@@ -43,7 +43,7 @@
 
         - name: Compare the host with its record
           perflab.mitigations.agent:
-            call: boot.verify
+            call: boot.default_boot.verify
             args: {forget: false}
           register: __grub_verified
 

@@ -1,7 +1,7 @@
 ---
 - name: Record the default boot, and install the deadline
   perflab.mitigations.agent:
-    call: boot.record
+    call: boot.default_boot.record
     args:
       python: "{{ runner_host.python }}"
       agent_folder: "{{ runner_host.agent }}"

@@ -22,7 +22,7 @@
       perflab.mitigations.steps:
         steps:
           - name: pin
-            call: packages.pin
+            call: packages.changes.pin
             args:
               pins: "{{ packages_pins }}"
             timeout: 7200

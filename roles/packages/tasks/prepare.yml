@@ -8,7 +8,7 @@
   perflab.mitigations.steps:
     steps:
       - name: prepare
-        call: packages.prepare
+        call: packages.changes.prepare
         args:
           variants: "{{ packages_variants }}"
           pins: "{{ packages_pins }}"

@@ -7,7 +7,7 @@
 
 - name: List the package files that the host lacks
   perflab.mitigations.agent:
-    call: packages.missing_sources
+    call: packages.changes.missing_sources
     args:
       variants: "{{ packages_variants }}"
       pins: "{{ packages_pins }}"

@@ -7,7 +7,7 @@
 
 - name: Look for a record of changed packages
   perflab.mitigations.agent:
-    call: packages.has_record
+    call: packages.changes.has_record
     args:
       alone: "{{ __packages_alone }}"
   register: __packages_recorded
@@ -16,7 +16,7 @@
   perflab.mitigations.steps:
     steps:
       - name: restore
-        call: packages.restore
+        call: packages.changes.restore
         args:
           alone: "{{ __packages_alone }}"
         timeout: 7200

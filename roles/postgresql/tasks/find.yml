@@ -1,7 +1,7 @@
 ---
 - name: Find the binaries, and check the settings against them
   perflab.mitigations.agent:
-    call: postgres_probe.probe
+    call: servers.postgresql.probe.probe
     args:
       work: "{{ runner_host.work }}"
       bin_dir: "{{ postgresql_bin_dir }}"

@@ -1,7 +1,7 @@
 ---
 - name: Measure the data sets
   perflab.mitigations.agent:
-    call: postgres_clusters.sizes
+    call: servers.postgresql.clusters.sizes
     args:
       folder: "{{ __postgresql_folder }}"
   register: __postgresql_sizes

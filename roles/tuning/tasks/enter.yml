@@ -7,7 +7,7 @@
   block:
     - name: Record the originals, and set huge page mode, governor and turbo
       perflab.mitigations.agent:
-        call: tuning.enter
+        call: tuning.tuning.enter
         args: &request
           settings: "{{ __tuning_settings }}"
           shared_memory: "{{ __tuning_shared_memory }}"
@@ -29,7 +29,7 @@
 
     - name: Read the tuning back
       perflab.mitigations.agent:
-        call: tuning.confirm
+        call: tuning.tuning.confirm
         args: *request
       register: __tuning_confirmed
 

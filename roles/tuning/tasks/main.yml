@@ -7,7 +7,7 @@
   block:
     - name: Format the data device
       perflab.mitigations.agent:
-        call: tuning.make_filesystem
+        call: tuning.tuning.make_filesystem
         args:
           settings: "{{ __tuning_settings }}"
           folder: "{{ runner_host.data }}"

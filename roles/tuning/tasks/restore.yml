@@ -7,7 +7,7 @@
 
 - name: Put the switches and sysctls back
   perflab.mitigations.agent: &undo
-    call: tuning.undo
+    call: tuning.tuning.undo
     args:
       remove_data: "{{ tuning_remove_data | bool }}"
   register: __tuning_undone

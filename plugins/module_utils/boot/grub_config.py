@@ -1,0 +1,110 @@
+"""Finds the default entry in GRUB's configuration, and writes an entry like it. Text in, text out."""
+
+import re
+import shlex
+from typing import Any, Dict, List, Optional
+
+from ..system.commands import HostError
+from ..system.versions import version_key
+
+ENTRY_ID = "perflab-variant"
+_BLOCK = re.compile(r"\n### BEGIN perflab\.mitigations ###\n.*?### END perflab\.mitigations ###\n", re.DOTALL)
+
+Entry = Dict[str, Any]
+
+
+def parse_environment(text: str) -> Dict[str, str]:
+    return dict(re.findall(r"^([^#=\n]+)=(.*)$", text, re.MULTILINE))
+
+
+def supports_one_shot(config: str) -> bool:
+    return "save_env next_entry" in config and "/custom.cfg" in config
+
+
+def default_entry(config: str, environment: Dict[str, str], bls: Dict[str, str]) -> Entry:
+    """The command, kernel, initrd files and preparation of what GRUB boots when left alone. bls is text by id."""
+    choices = [value for value in re.findall(r"^\s*set default=(.*)$", config, re.MULTILINE) if "next_" not in value]
+    choice = choices[0].strip().strip("\"'") if choices else ""
+    if "saved_entry" in choice:
+        choice = environment.get("saved_entry", "")
+    item: Entry = {"items": _menu(config, bls)}
+    for part in (choice or "0").split(">"):
+        items = item.get("items", [])
+        matches = [each for index, each in enumerate(items) if part in (str(index), each["id"], each["title"])]
+        # GRUB takes the first entry when its default names none.
+        item = (matches or items or [{}])[0]
+    if "linux" not in item:
+        raise HostError(f"GRUB's default entry ({choice or 0}) does not boot a Linux kernel directly")
+    return item
+
+
+def entry_text(default: Entry, linux: str, initrd: List[str], parameters: List[str]) -> str:
+    """linux and initrd are in GRUB's syntax already; parameters are plain text."""
+    lines = [*default["prepare"], " ".join([default["command"], linux, *map(quote, parameters)])]
+    if initrd:
+        lines.append(" ".join([default["command"].replace("linux", "initrd"), *initrd]))
+    body = "".join(f"\t{line}\n" for line in lines + default["finish"])
+    return f"menuentry 'perflab.mitigations variant' --unrestricted --id {ENTRY_ID} {{\n{body}}}\n"
+
+
+def quote(word: str) -> str:
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def with_entry(custom: str, entry: Optional[str]) -> str:
+    """custom.cfg with our entry last, or with none; all else in it stays byte for byte."""
+    rest = _BLOCK.sub("", custom)
+    return f"{rest}\n### BEGIN perflab.mitigations ###\n{entry}### END perflab.mitigations ###\n" if entry else rest
+
+
+def _menu(config: str, bls: Dict[str, str]) -> List[Entry]:
+    top: Entry = {"items": []}
+    nesting = [top]
+    for line in map(str.strip, config.splitlines()):
+        words = line.split() or [""]
+        if words[0] in ("menuentry", "submenu"):
+            item = _item(shlex.split(line))
+            nesting[-1].setdefault("items", []).append(item)
+            nesting.append(item)
+        elif words[0] == "function":
+            nesting.append(_item(words))
+        elif line == "}" and len(nesting) > 1:
+            nesting.pop()
+        elif line == "blscfg":
+            top["items"] += [_bls_item(name, bls[name]) for name in sorted(bls, key=version_key, reverse=True)]
+        elif len(nesting) > 1:
+            _add_line(nesting[-1], line, words)
+    return list(top["items"])
+
+
+def _item(words: List[str]) -> Entry:
+    ids = [name for option, name in zip(words, words[1:]) if option in ("--id", "$menuentry_id_option")]
+    return {"title": words[1], "id": ids[0] if ids else None, "prepare": [], "finish": [], "initrd": []}
+
+
+def _add_line(item: Entry, line: str, words: List[str]) -> None:
+    # Of Ubuntu's two branches, the first has the whole initramfs.
+    if re.fullmatch(r"linux(16|efi)?", words[0]) and "linux" not in item:
+        item.update(command=words[0], linux=words[1])
+    elif re.fullmatch(r"initrd(16|efi)?", words[0]) and not item["initrd"]:
+        item["initrd"] = words[1:]
+    elif words[0] == "devicetree":
+        item["finish"] = [line]
+    elif words[0] == "search":
+        # The last one is the plain form, which every GRUB understands.
+        item["prepare"] = [each for each in item["prepare"] if not each.startswith("search")] + [line]
+    elif words[0] in ("insmod", "cryptomount", "load_video") or line.startswith("set root="):
+        item["prepare"].append(line)
+
+
+def _bls_item(name: str, text: str) -> Entry:
+    """blscfg has set $root for these already."""
+    titles = re.findall(r"^title\s+(.*?)\s*$", text, re.MULTILINE)
+    item = _item(["menuentry", titles[0] if titles else name, "--id", name])
+    for line in filter(str.strip, text.splitlines()):
+        words = line.split()
+        if words[0] == "initrd":
+            item["initrd"] += words[1:]
+        else:
+            _add_line(item, line, words)
+    return item

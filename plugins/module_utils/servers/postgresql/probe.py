@@ -1,0 +1,167 @@
+"""Finds PostgreSQL on the host, and what would keep a private instance from running. Changes nothing."""
+
+import difflib
+import glob
+import os
+import pwd
+import re
+import subprocess
+import sys
+from functools import partial
+from typing import Any, Dict, List, Optional, Tuple
+
+from ...system import commands
+
+PROGRAMS = ("postgres", "initdb", "pg_ctl", "pg_controldata", "pg_restore", "psql", "pgbench")
+USUAL_FOLDERS = ("/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin", "/usr/local/pgsql/bin")
+OLDEST = (9, 5)
+PORT = 54329  # only names the socket: nothing listens on the network
+MOST_SOCKET_BYTES = 107
+HAS_DRIVER = "from importlib.util import find_spec; print(bool(find_spec('psycopg2') or find_spec('psycopg')))"
+
+
+def probe(
+    work: str, bin_dir: str, version: str, source: str, may_install: bool, settings: Dict[str, Dict[str, str]]
+) -> Dict[str, Any]:
+    """`settings` holds users' server settings by workload. What is missing is a problem unless it may be installed."""
+    user = commands.server_user()
+    found = {
+        "user": user,
+        "run": os.path.join(work, "pg"),
+        "port": PORT,
+        "memory_bytes": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
+    }
+    problems = _folder_problems(work, user)
+    missing = []
+
+    binaries = _binaries([bin_dir] if bin_dir else _candidates(), version)
+    if binaries:
+        found.update(binaries)
+        problems += _binary_problems(binaries, user) + _settings_problems(binaries, settings)
+    elif bin_dir:
+        lacks = ", ".join(_lacking(bin_dir)) or f"PostgreSQL {version} (bench_postgresql.version)"
+        problems.append(f"bench_postgresql.bin_dir: {bin_dir} lacks {lacks}")
+    else:
+        missing.append("server")
+        problems += _install_problems(version, source, may_install)
+
+    if commands.run([sys.executable, "-c", HAS_DRIVER]).strip() != "True":
+        missing.append("driver")
+        if not may_install:
+            problems.append(
+                f"{sys.executable} on the host lacks psycopg2, which community.postgresql needs: install it, "
+                "or name a Python that has it in ansible_python_interpreter"
+            )
+    return dict(found, missing=missing, problems=problems)
+
+
+def _candidates() -> List[str]:
+    folders = [folder for pattern in USUAL_FOLDERS for folder in glob.glob(pattern)]
+    on_path = commands.which("postgres")
+    return folders + ([os.path.dirname(os.path.realpath(on_path))] if on_path else [])
+
+
+def _lacking(folder: str) -> List[str]:
+    return [name for name in PROGRAMS if not os.access(os.path.join(folder, name), os.X_OK)]
+
+
+def _release(folder: str) -> Tuple[str, str]:
+    """The full and the major version: 9.6.24 and 9.6, or 18beta3 and 18."""
+    text = commands.run([os.path.join(folder, "postgres"), "--version"])
+    found = re.search(r"\(PostgreSQL\) ((\d\.\d|\d+)\S*)", text)
+    if not found:
+        raise commands.HostError(f"{folder}/postgres names no PostgreSQL version: {text.strip()}")
+    return found.group(1), found.group(2)
+
+
+def _numbers(major: str) -> Tuple[int, ...]:
+    return tuple(map(int, major.split(".")))
+
+
+def _binaries(folders: List[str], wanted: str) -> Optional[Dict[str, Any]]:
+    """The newest complete installation of the wanted major version, or of any."""
+    releases = {folder: _release(folder) for folder in folders if not _lacking(folder)}
+    suitable = [folder for folder in releases if wanted in ("", releases[folder][1])]
+    if not suitable:
+        return None
+    folder = max(suitable, key=lambda folder: _numbers(releases[folder][1]))
+    libraries = [os.path.join(glob.escape(folder), "..", place, "pg_prewarm.so") for place in ("lib*", "lib*/p*sql*")]
+    return {
+        "bin_dir": folder,
+        "version": releases[folder][0],
+        "major": releases[folder][1],
+        "has_prewarm": any(map(glob.glob, libraries)),
+    }
+
+
+def _install_problems(version: str, source: str, may_install: bool) -> List[str]:
+    wanted = f"PostgreSQL {version}".strip()
+    if not may_install:
+        return [
+            f"{wanted} was not found with {', '.join(PROGRAMS)}: name its folder in bench_postgresql.bin_dir. "
+            "It is only installed with bench_dedicated_host: true"
+        ]
+    # Red Hat's own packages share one folder, so a second version would replace the first.
+    if source == "distribution" and version and os.path.exists("/usr/bin/postgres"):
+        installed = _release("/usr/bin")[1]
+        if installed != version:
+            return [f"bench_postgresql.version: {wanted} would replace the host's {installed}; use source: pgdg"]
+    return []
+
+
+def _folder_problems(work: str, user: str) -> List[str]:
+    excess = len(os.fsencode(f"{work}/pg/.s.PGSQL.{PORT}")) - MOST_SOCKET_BYTES
+    if excess > 0:
+        return [f"bench_data_dir: {work} is {excess} bytes too long for the path of PostgreSQL's socket"]
+    if re.search(r'[,"\n]', work):
+        return [f"bench_data_dir: PostgreSQL's socket cannot be under {work}, which has a comma, quote or line break"]
+    existing = work
+    while not os.path.exists(existing):
+        existing = os.path.dirname(os.path.abspath(existing))
+    if not _reaches(user, existing):
+        return [f"bench_data_dir: PostgreSQL runs as {user}, who cannot enter {existing}"]
+    return []
+
+
+def _binary_problems(binaries: Dict[str, Any], user: str) -> List[str]:
+    if _numbers(binaries["major"]) < OLDEST:
+        return [f"bench_postgresql: {binaries['bin_dir']} has PostgreSQL {binaries['version']}; 9.5 is the oldest"]
+    if not _reaches(user, os.path.join(binaries["bin_dir"], "postgres")):
+        return [f"bench_postgresql.bin_dir: PostgreSQL runs as {user}, who cannot run what is in {binaries['bin_dir']}"]
+    return []
+
+
+def _reaches(user: str, path: str) -> bool:
+    become = partial(commands.become, pwd.getpwnam(user)) if os.geteuid() == 0 else None
+    return subprocess.call(["test", "-x", path], preexec_fn=become) == 0
+
+
+def _settings_problems(binaries: Dict[str, Any], settings: Dict[str, Dict[str, str]]) -> List[str]:
+    postgres = os.path.join(binaries["bin_dir"], "postgres")
+    first_users: Dict[Tuple[str, str], str] = {}
+    for workload, own in settings.items():
+        for setting in own.items():
+            first_users.setdefault(setting, workload)
+    if not first_users or not _objection(postgres, list(first_users)):
+        return []
+
+    names = [line.split("\t")[0].lower() for line in commands.run([postgres, "--describe-config"]).splitlines()]
+    problems = []
+    for (name, value), workload in first_users.items():
+        objection = _objection(postgres, [(name, value)])
+        if "unrecognized configuration parameter" in objection:
+            nearest = difflib.get_close_matches(name, names, n=1, cutoff=0)[0]
+            objection = f"PostgreSQL {binaries['major']} has no such setting; the nearest is {nearest}"
+        if objection:
+            problems.append(f"bench_workloads[{workload}]: server setting {name}: {objection}")
+    return problems
+
+
+def _objection(postgres: str, settings: List[Tuple[str, str]]) -> str:
+    """What the server itself has against these settings. With -C it needs no data, and starts nothing."""
+    options = [word for name, value in settings for word in ("-c", f"{name}={value}")]
+    try:
+        commands.run([postgres, "-C", "port", "-D", "/", "--config-file=/dev/null", *options])
+    except commands.HostError as error:
+        return ". ".join(re.findall(r"(?:FATAL|DETAIL|HINT):  (.*)", str(error))) or str(error)
+    return ""

@@ -1,0 +1,217 @@
+"""Which trial comes next, and when a campaign is over. Always worked out afresh from the plan and its trials."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from dataclasses import dataclass
+
+from ..kernel import proof
+from ..model.plan import Plan
+from ..model.trial import Trial
+from . import statistics
+from .evidence import Closing, Evidence, Standing
+
+ATTEMPTS = 2
+# A variant that has worked is dropped after losing this many rounds in a row; one that never has, after its first.
+LOST_ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Visit:
+    round: int
+    variant: str
+    workloads: list[str]
+
+
+class Progress:
+    """A campaign, replayed trial by trial."""
+
+    def __init__(self, plan: Plan, trials: list[Trial]) -> None:
+        self.plan = plan
+        self.rules = plan["rules"]
+        self.evidence = Evidence(plan)
+        self.standings = [
+            Standing(workload["name"], pair["variant"], pair["baseline"])
+            for workload in plan["workloads"]
+            for pair in plan["comparisons"]
+        ]
+        self.dropped: dict[tuple[str, str], str] = {}  # the reason, by workload and variant
+        self.round = 1
+        self._looks = statistics.looks(self.rules["min_rounds"], self.rules["max_rounds"])
+        self._alpha = statistics.alpha_per_look(self._looks)
+        self._variants = {variant["name"]: variant for variant in plan["variants"]}
+        self._workload_seconds = {
+            workload["name"]: workload["setup_seconds"] + self.rules["runs"] * workload["run_seconds"]
+            for workload in plan["workloads"]
+        }
+        self._attempts: Counter[str] = Counter()  # in this round
+        self._lost_rounds: Counter[tuple[str, str]] = Counter()
+        self._spent = self._measured_seconds = self._estimated_seconds = 0.0
+        for trial in trials:
+            self._record(trial)
+        self._settle()
+
+    def add(self, trial: Trial) -> None:
+        self._record(trial)
+        self._settle()
+
+    def open(self) -> list[Standing]:
+        return [standing for standing in self.standings if not standing.closed]
+
+    def next_visit(self) -> Visit | None:
+        waiting = self._waiting()
+        if not waiting:
+            return None
+        order = list(self._variants)
+        random.Random(f"{self.rules['seed']}/{self.round}").shuffle(order)
+        return Visit(self.round, min(waiting, key=order.index), _workloads(self.open()))
+
+    def abandoned(self) -> str | None:
+        """A variant that cannot be entered is a finding about it, unless that leaves nothing to report."""
+        if self.open():
+            return None
+        baseline = self.plan["baseline"]
+        fruitless = not any(standing.rounds or standing.closed == "no_change" for standing in self.standings)
+        reasons = [f"the baseline {reason}" for (__, variant), reason in self.dropped.items() if variant == baseline]
+        reasons += [reason for key, reason in self.dropped.items() if fruitless or self.evidence.rejections[key]]
+        return next(iter(reasons), None)
+
+    def forecast(self) -> tuple[list[float], list[float]]:
+        """The seconds of each trial still to come: if every comparison closes at its next look, and if none does."""
+        standings = self.open()
+        soonest = [self._next_look(standing) for standing in standings]
+        return self._trials_until(standings, soonest), self._trials_until(
+            standings, [self.rules["max_rounds"]] * len(standings)
+        )
+
+    def _record(self, trial: Trial) -> None:
+        while self.round < (trial["round"] or 0):
+            self._end_round()
+        self.evidence.add(trial)
+        self._attempts[trial["variant"]] += 1
+        self._spent += trial["seconds"]
+        if trial["runs"] and all(self._has_sample(workload, trial["variant"]) for workload in trial["runs"]):
+            self._measured_seconds += trial["seconds"]
+            self._estimated_seconds += self._estimate(list(trial["runs"]))
+
+    def _settle(self) -> None:
+        if not self._attempts or self._waiting():
+            return
+        self._end_round()
+        standings = self.open()
+        if self._over_budget(self._spent + sum(self._round_seconds(standings))):
+            _close(standings, "budget", "another round would not fit bench_budget_minutes")
+
+    def _waiting(self) -> set[str]:
+        """The variants that can still complete a pair in this round."""
+        waiting = set()
+        for standing in self.open():
+            missing = [side for side in standing.sides if not self._has_sample(standing.workload, side)]
+            hopeful = [side for side in missing if self._attempts[side] < ATTEMPTS]
+            # The first round visits the baseline in any case: only that tells a broken variant from a broken tool.
+            if hopeful == missing or (self.round == 1 and hopeful == [standing.baseline]):
+                waiting.update(hopeful)
+        return waiting
+
+    def _has_sample(self, workload: str, variant: str) -> bool:
+        return self.round in self.evidence.samples[workload, variant]
+
+    def _end_round(self) -> None:
+        standings = self.open()
+        for workload, variant in dict.fromkeys((each.workload, side) for each in standings for side in each.sides):
+            self._note_loss(workload, variant)
+        for standing in standings:
+            if reason := self._no_change(standing):
+                _close([standing], "no_change", reason)
+        # Which variants change nothing is known without their results, so they take no share of the error rate.
+        sharing = Counter(standing.workload for standing in self.standings if standing.closed != "no_change")
+        for standing in self.open():
+            self._judge(standing, sharing[standing.workload])
+        baseline = self.plan["baseline"]
+        if all((workload, baseline) in self.dropped for workload in self._workload_seconds):
+            _close(self.open(), "failed", f"the baseline {baseline} keeps failing")
+        if self.round >= self.rules["max_rounds"]:
+            _close(self.open(), "max_rounds", None)
+        self.round += 1
+        self._attempts.clear()
+
+    def _note_loss(self, workload: str, variant: str) -> None:
+        key = workload, variant
+        if self._has_sample(workload, variant):
+            self._lost_rounds[key] = 0
+        elif self._attempts[variant] >= ATTEMPTS:
+            self._lost_rounds[key] += 1
+            if self._lost_rounds[key] >= LOST_ROUNDS or not self.evidence.samples[key]:
+                self.dropped[key] = f"{variant} keeps failing: {self.evidence.last_problem(*key)}"
+
+    def _no_change(self, standing: Standing) -> str | None:
+        states = self.evidence.states
+        if standing.rounds or standing.variant not in states or standing.baseline not in states:
+            return None
+        variant, baseline = standing.sides
+        return proof.no_change(self._variants[variant], self._variants[baseline], states[variant], states[baseline])
+
+    def _judge(self, standing: Standing, sharing: int) -> None:
+        complete = all(self._has_sample(standing.workload, side) for side in standing.sides)
+        if complete:
+            standing.rounds.append(self.round)
+        standing.alpha = self._alpha / sharing
+        dropped = [self.dropped[key] for side in standing.sides if (key := (standing.workload, side)) in self.dropped]
+        if timeout := self.evidence.timeout(standing):
+            _close([standing], "timed_out", timeout)
+        elif dropped:
+            _close([standing], "failed", dropped[0])
+        elif complete and len(standing.rounds) in self._looks:
+            estimate = self.evidence.estimate(standing)
+            margin, precision = self.rules["margin_pct"], self.rules["precision_pct"]
+            if estimate and statistics.is_decided(estimate, standing.alpha, margin, precision):
+                _close([standing], "decided", None)
+
+    def _next_look(self, standing: Standing) -> int:
+        """The first round after which this comparison could close."""
+        pairs_needed = max(1, self._looks.start - len(standing.rounds))
+        return min(self.round - 1 + pairs_needed, self.rules["max_rounds"])
+
+    def _trials_until(self, standings: list[Standing], last_rounds: list[int]) -> list[float]:
+        seconds = [self._trial_seconds(standings)] * len(self._waiting())
+        for number in range(self.round + 1, max(last_rounds, default=0) + 1):
+            coming = self._round_seconds(
+                [standing for standing, last in zip(standings, last_rounds, strict=True) if last >= number]
+            )
+            if self._over_budget(self._spent + sum(seconds) + sum(coming)):
+                break
+            seconds += coming
+        return seconds
+
+    def _round_seconds(self, standings: list[Standing]) -> list[float]:
+        return [self._trial_seconds(standings)] * len({side for standing in standings for side in standing.sides})
+
+    def _trial_seconds(self, standings: list[Standing]) -> float:
+        correction = self._measured_seconds / self._estimated_seconds if self._estimated_seconds else 1
+        return correction * self._estimate(_workloads(standings))
+
+    def _estimate(self, workloads: list[str]) -> float:
+        return self.plan["entry_seconds"] + sum(self._workload_seconds[name] for name in workloads)
+
+    def _over_budget(self, seconds: float) -> bool:
+        minutes = self.rules["budget_minutes"]
+        return minutes is not None and seconds > 60 * minutes
+
+
+def _workloads(standings: list[Standing]) -> list[str]:
+    return list(dict.fromkeys(standing.workload for standing in standings))
+
+
+def _close(standings: list[Standing], closing: Closing, reason: str | None) -> None:
+    for standing in standings:
+        standing.closed, standing.reason = closing, reason
+
+
+def next_visit(plan: Plan, trials: list[Trial]) -> Visit | None:
+    return Progress(plan, trials).next_visit()
+
+
+def abandoned(plan: Plan, trials: list[Trial]) -> str | None:
+    """Why the campaign ended badly, if it did."""
+    return Progress(plan, trials).abandoned()

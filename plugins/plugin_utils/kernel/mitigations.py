@@ -1,0 +1,148 @@
+"""What the kernel's mitigation parameters mean, and how it reports their effect."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ..model.errors import Refused
+from . import cmdline
+
+
+@dataclass(frozen=True)
+class Control:
+    vulnerability: str | None
+    words: str  # its value is one or more of these, with commas between
+
+
+CONTROLS = {
+    "mitigations": Control(
+        None, "off auto nosmt no_user_kernel no_user_user no_guest_host no_guest_guest no_cross_thread"
+    ),
+    "pti": Control("meltdown", "on off auto"),
+    "kpti": Control("meltdown", "0 1 on off"),
+    "spectre_v2": Control(
+        "spectre_v2", "on off auto retpoline generic lfence amd eibrs ibrs ibrs_always ibrs_user ibrs_enhanced force"
+    ),
+    "spectre_v2_user": Control("spectre_v2", "on off auto prctl seccomp ibpb"),
+    "spectre_bhi": Control("spectre_v2", "on off auto vmexit"),
+    "spec_store_bypass_disable": Control("spec_store_bypass", "on off auto prctl seccomp"),
+    "ssbd": Control("spec_store_bypass", "force-on force-off kernel"),
+    "kvm.nx_huge_pages": Control("itlb_multihit", "force off auto never on 0 1"),
+    "l1tf": Control("l1tf", "off full force flush nosmt nowarn"),
+    "mds": Control("mds", "off full nosmt"),
+    "tsx_async_abort": Control("tsx_async_abort", "off full nosmt"),
+    "tsx": Control("tsx_async_abort", "on off auto"),
+    "mmio_stale_data": Control("mmio_stale_data", "off full nosmt"),
+    "reg_file_data_sampling": Control("reg_file_data_sampling", "on off"),
+    "srbds": Control("srbds", "off"),
+    "retbleed": Control("retbleed", "off auto nosmt ibpb unret stuff force"),
+    "gather_data_sampling": Control("gather_data_sampling", "off force"),
+    "spec_rstack_overflow": Control("spec_rstack_overflow", "off microcode safe-ret ibpb ibpb-vmexit"),
+    "indirect_target_selection": Control("indirect_target_selection", "on off force vmexit stuff"),
+    "tsa": Control("tsa", "on off user vm"),
+    "vmscape": Control("vmscape", "on off auto ibpb force"),
+}
+# Parameters without a value: the control that each switches off, and the vulnerability that it belongs to.
+FLAGS: dict[str, tuple[str, str | None]] = {
+    "nopti": ("pti", "meltdown"),
+    "nospectre_v1": ("spectre_v1", "spectre_v1"),
+    "nospectre_v2": ("spectre_v2", "spectre_v2"),
+    "nospectre_bhb": ("spectre_bhb", "spectre_v2"),
+    "noibrs": ("ibrs", "spectre_v2"),
+    "noibpb": ("ibpb", "spectre_v2"),
+    "nospec_store_bypass_disable": ("spec_store_bypass_disable", "spec_store_bypass"),
+    "no_entry_flush": ("entry_flush", "meltdown"),
+    "no_uaccess_flush": ("uaccess_flush", "meltdown"),
+    "no_rfi_flush": ("rfi_flush", "meltdown"),
+    "no_stf_barrier": ("stf_barrier", "spec_store_bypass"),
+    "nopcid": ("pcid", None),
+    "noinvpcid": ("invpcid", None),
+    "nosmt": ("smt", None),
+    "dis_ucode_ldr": ("microcode", None),
+}
+GOVERNS = {
+    **{name: control.vulnerability for name, control in CONTROLS.items() if control.vulnerability},
+    **{name: vulnerability for name, (__, vulnerability) in FLAGS.items() if vulnerability},
+}
+# mitigations= has no say in these.
+_APART = {"pcid", "invpcid", "smt", "microcode", "tsx"}
+_OFF_WITH_SPECTRE_V2 = {"spectre_v2_user", "spectre_bhi", "indirect_target_selection"}
+_LOOKALIKES = {"nopat", "nosmp", "nosmap", "nosmep", "nopci", "kvm.nx_huge_pages_recovery_ratio"}
+
+
+def status(text: str) -> str:
+    """The kernel's own first word decides: "Mitigation: ...; BHI: Vulnerable" is mitigated."""
+    opening = text.removeprefix("KVM: ").lower()
+    words = {"not affected": "not_affected", "mitigation": "mitigated", "vulnerable": "vulnerable"}
+    words["processor vulnerable"] = "vulnerable"
+    return next((verdict for word, verdict in words.items() if opening.startswith(word)), "unknown")
+
+
+def parse_vulnerabilities(text: str) -> dict[str, dict[str, str]]:
+    """Read grep's listing of the vulnerabilities folder, or lscpu's."""
+    found = re.findall(r"^(?:\S*/)?(?!grep:)([a-z][a-z0-9_]*):[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
+    section = re.search(r"^Vulnerabilities:.*\n((?:[ \t]+.*\n?)+)", text, re.MULTILINE)
+    rows = re.findall(r"^Vulnerability ([\w ]+):[ \t]+(\S.*?)\s*$", text, re.MULTILINE)
+    rows += re.findall(r"^ {1,4}(\w[\w ]*):[ \t]+(\S.*?)\s*$", section[1], re.MULTILINE) if section else []
+    found += [(name.lower().replace(" ", "_"), detail) for name, detail in rows]
+    if not found:
+        raise Refused("found no vulnerabilities: give the output of grep . /sys/devices/system/cpu/vulnerabilities/*")
+    return {name: {"status": status(detail), "detail": detail} for name, detail in found}
+
+
+def setting(parameter: str) -> tuple[str, str] | None:
+    """The control that a parameter sets and its value, so that nopti and pti=off are the same. None for others."""
+    name, value = cmdline.name(parameter), cmdline.value(parameter)
+    if name in FLAGS:
+        return FLAGS[name][0], "off"
+    if name in CONTROLS:
+        return name, "off" if value in ("0", "force-off") else value
+    return None
+
+
+def is_off(parameter: str) -> bool:
+    """Whether it switches off something that mitigations=auto would leave on."""
+    control, value = setting(parameter) or ("", "")
+    return value == "off" and control not in _APART
+
+
+def misspelling(parameter: str) -> str | None:
+    """The kernel ignores what it does not know, so a typo would be measured as costing nothing."""
+    name, value = cmdline.name(parameter), cmdline.value(parameter)
+    if name in CONTROLS:
+        words = CONTROLS[name].words.split()
+        known = set(value.split(",")) <= set(words)
+        return None if known else f"{parameter} has a value that the kernel ignores; {name} takes {', '.join(words)}"
+    if name in FLAGS:
+        return None if "=" not in parameter or parameter == "nosmt=force" else f"{name} takes no value"
+    if name == "mem" and value != "nopentium" and (cmdline.memory_cap([parameter]) or 0) < 1 << 26:
+        return f"{parameter} is not a size that a kernel boots in; write it like mem=32G"
+    near = [] if name in _LOOKALIKES else get_close_matches(name.lower(), [*CONTROLS, *FLAGS], 1, 0.8)
+    return f"{parameter} looks like a misspelt {near[0]}" if near else None
+
+
+def contradict(first: str, second: str) -> bool:
+    one, other = setting(first), setting(second)
+    if not one or not other:
+        return cmdline.name(first) == cmdline.name(second) == "mem" and first != second
+    if one[0] == other[0]:
+        return one[1] != other[1]
+    return _overrules(one, other) or _overrules(other, one)
+
+
+def defeats(inherited: str, own: str) -> bool:
+    """Whether a parameter of the host may keep a variant's own from having its effect."""
+    theirs, ours = setting(inherited), setting(own)
+    if not theirs or not ours or (theirs[1] == "auto" and ours[1] == "off" and theirs[0] != ours[0]):
+        return False
+    return contradict(inherited, own) or (ours[0] == "mitigations" and ours[1] != "off" and is_off(inherited))
+
+
+def _overrules(broad: tuple[str, str], narrow: tuple[str, str]) -> bool:
+    if broad[1] != "off" or narrow[1] == "off":
+        return False
+    if broad[0] == "mitigations":
+        return narrow[0] not in _APART
+    return broad[0] == "spectre_v2" and narrow[0] in _OFF_WITH_SPECTRE_V2

@@ -1,0 +1,228 @@
+"""The lab's QEMU guest: its folder, its command line, and starting and stopping it."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...module_utils.system.commands import which
+from ..model.errors import Refused
+
+RECIPE = Path(__file__).resolve().parents[3] / "roles" / "lab" / "files"
+UEFI_FIRMWARE = Path("/usr/share/OVMF/OVMF_CODE_4M.fd")
+UEFI_VARIABLES = Path("/usr/share/OVMF/OVMF_VARS_4M.fd")
+DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+RUN_NEEDS = {"qemu-system-x86_64": "qemu-system-x86", "qemu-img": "qemu-utils", "ssh": "openssh-client"}
+BUILD_NEEDS = {"mmdebstrap": "mmdebstrap", "sfdisk": "fdisk", "mke2fs": "e2fsprogs"}
+CAPTURED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+BOOT_SECONDS = 600
+SHUTDOWN_SECONDS = 60
+
+
+def image_folder(home: Path, flavour: str, recipe: Path = RECIPE) -> Path:
+    """Where the image is cached. Any change to the flavour's recipe gives another folder."""
+    digest = hashlib.sha256()
+    for path in sorted([*recipe.glob("*.sh"), *recipe.glob("common/**/*"), *recipe.glob(f"{flavour}/**/*")]):
+        if path.is_file():
+            digest.update(bytes(path.relative_to(recipe)) + b"\0" + path.read_bytes() + b"\0")
+    return home / "images" / f"{flavour}-{digest.hexdigest()[:12]}"
+
+
+def kvm_works(cpuinfo: str, device: Path = Path("/dev/kvm")) -> bool:
+    """Some virtual machines offer the device although their CPU cannot run a guest."""
+    return not {"vmx", "svm"}.isdisjoint(cpuinfo.split()) and os.access(device, os.R_OK | os.W_OK)
+
+
+def _wait_until(done: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not done():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.2)
+    return True
+
+
+@dataclass(frozen=True)
+class Guest:
+    home: Path
+    name: str
+    port: int
+    flavour: str = "bios"
+    memory_mb: int = 2048
+
+    def __post_init__(self) -> None:
+        # The name becomes a folder that a fresh start deletes.
+        if not re.fullmatch(r"\w[\w.-]*", self.name):
+            raise Refused(f"lab_name: {self.name!r} may hold only letters, digits, dots, dashes and underscores")
+        if not 0 < self.port < 65536:
+            raise Refused(f"lab_port: {self.port} is not a port")
+
+    @property
+    def folder(self) -> Path:
+        return self.home / "guests" / self.name
+
+    @property
+    def image(self) -> Path:
+        return image_folder(self.home, self.flavour)
+
+    @property
+    def console(self) -> Path:
+        return self.folder / "console.log"
+
+    @property
+    def ssh_command(self) -> list[str]:
+        return ["ssh", "-F", str(self.folder / "ssh_config"), "lab"]
+
+    def check_tools(self) -> None:
+        needs = RUN_NEEDS | ({} if self.image.exists() else BUILD_NEEDS)
+        missing = [package for program, package in needs.items() if not which(program)]
+        if not self.image.exists() and not DEBIAN_KEYRING.exists():
+            missing.append("debian-archive-keyring")
+        if self.flavour == "uefi" and not UEFI_FIRMWARE.exists():
+            missing.append("ovmf")
+        if missing:
+            raise Refused(f"The lab needs these Debian or Ubuntu packages on the controller: {' '.join(missing)}")
+
+    def running(self) -> bool:
+        """QEMU locks its pid file while it lives, so a stale file or a reused process id cannot mislead."""
+        try:
+            with (self.folder / "qemu.pid").open() as pid_file:
+                fcntl.lockf(pid_file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except FileNotFoundError:
+            return False
+        except (BlockingIOError, PermissionError):
+            return True
+        return False
+
+    def start(self, *, fresh: bool = False) -> bool:
+        """Returns once ssh answers, with whether this call started the guest."""
+        if fresh:
+            self.cut_power()
+        started = not self.running()
+        if started:
+            if fresh or (self.folder / "image").resolve() != self.image.resolve():
+                self._create()
+            self._write_ssh_config()
+            self._run(self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text())))
+        self.wait_for_ssh()
+        return started
+
+    def stop(self) -> bool:
+        """Shuts the guest down, by force if it will not go. Returns whether it was running."""
+        if not self.running():
+            return False
+        if self._answers():
+            subprocess.run([*self.ssh_command, "systemctl poweroff"], **CAPTURED, check=False)
+            _wait_until(lambda: not self.running(), SHUTDOWN_SECONDS)
+        self.cut_power()
+        return True
+
+    def cut_power(self) -> None:
+        """Whatever the guest has not written to its disks is lost."""
+        if self.running():
+            self.monitor("quit")
+            _wait_until(lambda: not self.running(), SHUTDOWN_SECONDS)
+
+    def monitor(self, command: str, **arguments: Any) -> None:
+        """Sends one QMP command, such as system_reset."""
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(30)
+            connection.connect(str(self.folder / "qmp.sock"))
+            messages = map(json.loads, connection.makefile())
+            for request in ({"execute": "qmp_capabilities"}, {"execute": command, "arguments": arguments}):
+                connection.sendall(json.dumps(request).encode())
+                # QEMU may exit before it answers quit.
+                reply: Any = next((message for message in messages if message.keys() & {"return", "error"}), {})
+                if "error" in reply:
+                    raise Refused(f"QEMU refused {command}: {reply['error']['desc']}")
+
+    def wait_for_ssh(self, seconds: float = BOOT_SECONDS) -> None:
+        if not _wait_until(lambda: self._answers() or not self.running(), seconds) or not self.running():
+            raise Refused(f"The lab guest {self.name} does not answer on port {self.port}. See {self.console}.")
+
+    def qemu_command(self, *, kvm: bool) -> list[str]:
+        """To be run in the guest's folder. Relative names need no escaping in QEMU's option syntax."""
+        options = [
+            ("-machine", "q35,sata=off,smbus=off"),
+            # A write to a page that once held translated code is slow. A small cache soon forgets such pages,
+            # which makes a reboot more than twice as fast.
+            ("-accel", "kvm" if kvm else "tcg,thread=multi,tb-size=128"),
+            # An Intel CPU that Meltdown affects, so that the kernel really runs PTI.
+            # With ERMS it would copy memory with an instruction that QEMU emulates byte by byte.
+            ("-cpu", "Haswell-noTSX,vendor=GenuineIntel,-erms"),
+            ("-smp", "2,cores=1,threads=2"),
+            ("-m", str(self.memory_mb)),
+            ("-display", "none"),
+            ("-drive", "id=system,file=system.qcow2,if=none,cache=unsafe"),
+            ("-device", "virtio-blk-pci,drive=system,bootindex=0"),
+            ("-drive", "id=data,file=data.qcow2,if=none,cache=unsafe"),
+            ("-device", "virtio-blk-pci,drive=data"),
+            ("-drive", "id=spare,file=spare.qcow2,if=none,cache=unsafe"),
+            ("-device", "virtio-blk-pci,drive=spare"),
+            ("-netdev", f"user,id=network,ipv6=off,hostfwd=tcp:127.0.0.1:{self.port}-:22"),
+            ("-device", "virtio-net-pci,netdev=network,romfile="),
+            ("-chardev", "file,id=console,path=console.log,append=on"),
+            ("-serial", "chardev:console"),
+            ("-qmp", "unix:qmp.sock,server=on,wait=off"),
+            ("-pidfile", "qemu.pid"),
+        ]
+        if self.flavour == "uefi":
+            options += [
+                ("-drive", f"if=pflash,format=raw,readonly=on,file={UEFI_FIRMWARE}"),
+                ("-drive", "if=pflash,format=raw,file=firmware-variables.fd"),
+            ]
+        return ["qemu-system-x86_64", "-nodefaults", "-daemonize", *(word for option in options for word in option)]
+
+    def _answers(self) -> bool:
+        """QEMU accepts a connection whether or not the guest listens, so only sshd's greeting counts."""
+        try:
+            with socket.create_connection(("127.0.0.1", self.port), timeout=2) as connection:
+                return connection.recv(4) == b"SSH-"
+        except OSError:
+            return False
+
+    def _create(self) -> None:
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+        self.folder.mkdir(mode=0o700, parents=True)
+        create = ["qemu-img", "create", "-f", "qcow2"]
+        self._run([*create, "-F", "qcow2", "-b", str(self.image / "disk.qcow2"), "system.qcow2"])
+        for empty in ("data.qcow2", "spare.qcow2"):
+            self._run([*create, empty, "2G"])
+        if self.flavour == "uefi":
+            shutil.copyfile(UEFI_VARIABLES, self.folder / "firmware-variables.fd")
+        (self.folder / "image").symlink_to(self.image)
+
+    def _write_ssh_config(self) -> None:
+        settings = {
+            "HostName": "127.0.0.1",
+            "Port": self.port,
+            "User": "root",
+            "IdentityFile": f'"{self.image / "id_ed25519"}"',
+            "IdentitiesOnly": "yes",
+            "UserKnownHostsFile": f'"{self.image / "known_hosts"}"',
+            "HostKeyAlias": "lab",
+            "BatchMode": "yes",
+            "ConnectTimeout": 20,
+            # A connection outlives a reset of the guest until something is sent on it.
+            "ServerAliveInterval": 5,
+            "ServerAliveCountMax": 6,
+        }
+        (self.folder / "ssh_config").write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
+
+    def _run(self, argv: list[str]) -> None:
+        result = subprocess.run(argv, cwd=self.folder, **CAPTURED, check=False)
+        if result.returncode:
+            errors = [line for line in result.stderr.splitlines() if "warning:" not in line]
+            raise Refused(f"The lab guest {self.name} did not start.", *errors)

@@ -1,0 +1,90 @@
+"""A campaign's plan. It is plain JSON, and is never rewritten once stored."""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+FORMAT = 1
+
+# A host's state as one flat mapping, so that two states differ by plain comparison. The keys are the names in the
+# kernel's vulnerabilities folder, kernel, microcode, memory_mb, smt, cpus, cpu_flags, Red Hat's *_enabled switches,
+# process.store_bypass, process.indirect_branch and initramfs_microcode.
+State = dict[str, str]
+
+
+class Group(TypedDict):
+    """The mitigations that an attribution variant switches off."""
+
+    title: str
+    reopens: list[str]
+    whole: bool  # true for the variant with everything off
+
+
+class Variant(TypedDict):
+    name: str
+    cmdline: list[str]  # its own parameters, after those of bench_cmdline that it does not replace
+    cmdline_remove: list[str]
+    kernel: str | dict[str, str] | None  # a release, or {file or url, sha256, release}
+    packages: dict[str, Any]  # name to a version, or to {file or url, sha256}
+    runtime: dict[str, str]
+    process: dict[str, bool]
+    expect: dict[str, str]
+    group: Group | None
+
+
+class Comparison(TypedDict):
+    variant: str
+    baseline: str
+
+
+class Workload(TypedDict):
+    name: str
+    family: str  # the name before lists were expanded
+    axes: dict[str, Any]  # what this expansion took from each list, such as {"scale": "ram"}
+    tool: str
+    options: dict[str, Any]  # resolved, with defaults filled in
+    unit: str
+    higher_is_better: bool
+    run_seconds: float  # estimated, for one run
+    setup_seconds: float  # estimated, for the reset and warm-up of one trial
+
+
+class Hardware(TypedDict):
+    cpu_model: str
+    cpus: int
+    architecture: str
+    memory_mb: int
+    distribution: str
+    virtual: bool
+    emulated: bool
+
+
+class Rules(TypedDict):
+    runs: int
+    min_rounds: int
+    max_rounds: int
+    margin_pct: float
+    precision_pct: float | None
+    budget_minutes: float | None
+    seed: int
+
+
+class Plan(TypedDict):
+    format: int
+    id: str
+    created: str  # ISO 8601, UTC
+    host: str
+    imported: bool
+    hardware: Hardware | None  # None for imports
+    default_state: State  # the host as it booted when the plan was made
+    default_cmdline: str
+    variants: list[Variant]
+    baseline: str
+    comparisons: list[Comparison]
+    workloads: list[Workload]
+    rules: Rules
+    reboots: bool
+    entry_seconds: float  # estimated, for entering one variant
+    versions: dict[str, str]  # of what was provisioned, such as {"postgresql": "15.18"}
+    notes: list[str]  # for every report, such as where a preset departs from its study
+    inputs: dict[str, Any]  # the bench_* variables that define the campaign, for repeating it

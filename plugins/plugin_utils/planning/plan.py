@@ -1,0 +1,115 @@
+"""Resolves a campaign's plan from the settings and the host's facts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from typing import Any
+from uuid import uuid4
+
+from ..kernel import cmdline
+from ..model.plan import FORMAT, Plan, Variant
+from ..model.tool import Capacity
+from . import attribution, settings, studies, variants, workloads
+from .settings import Settings
+
+Facts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    settings: Settings
+    plan: Plan
+    capacity: Capacity
+    disk_bytes: int
+    misfits: list[str]
+    tuned: bool
+
+
+def check_input(given: Settings, attribute: bool) -> Settings:
+    """Everything that can be refused before a host is contacted."""
+    checked = settings.validate(settings.with_stored_plan(given))
+    if not checked["bench_study"]:
+        if checked["bench_variants"] is not None and not attribute:
+            variants.comparisons(checked, variants.build(checked))
+        if checked["bench_workloads"] is not None:
+            workloads.expand(checked["bench_workloads"])
+    return checked
+
+
+def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> Draft:
+    chosen, notes = _choose(settings.with_stored_plan(given), facts, attribute)
+    built = variants.build(chosen)
+    baseline, comparisons = variants.comparisons(chosen, built)
+    capacity = _capacity(built, facts)
+    matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"]), chosen, capacity)
+    # Units can only be held through a boot.
+    held = chosen["bench_hold_units"] and any(variant["runtime"] for variant in built)
+    reboots = bool(held or chosen["bench_packages"] or any(map(variants.needs_reboot, built)))
+    now = datetime.now(timezone.utc)
+    plan: Plan = {
+        "format": FORMAT,
+        "id": f"{now:%Y%m%dT%H%M%SZ}-{uuid4().hex[:6]}",
+        "created": now.isoformat(timespec="seconds"),
+        "host": host,
+        "imported": False,
+        "hardware": facts["hardware"],
+        "default_state": facts["state"],
+        "default_cmdline": facts["cmdline"],
+        "variants": built,
+        "baseline": baseline,
+        "comparisons": comparisons,
+        "workloads": matrix.workloads,
+        "rules": {
+            "runs": chosen["bench_runs"],
+            "min_rounds": chosen["bench_min_rounds"],
+            "max_rounds": chosen["bench_max_rounds"],
+            "margin_pct": chosen["bench_margin_pct"],
+            "precision_pct": chosen["bench_precision_pct"],
+            "budget_minutes": chosen["bench_budget_minutes"],
+            "seed": chosen["bench_seed"],
+        },
+        "reboots": reboots,
+        # A server's firmware takes minutes.
+        "entry_seconds": (40 if facts["hardware"]["virtual"] else 240) if reboots else 1,
+        "versions": {},
+        "notes": notes,
+        "inputs": settings.inputs({**chosen, "bench_texts": matrix.texts or None}),
+    }
+    tuned = chosen["bench_tuning"] != settings.validate({})["bench_tuning"]
+    return Draft(chosen, plan, capacity, matrix.disk_bytes, matrix.misfits, tuned)
+
+
+def is_guarded(plan: Plan) -> bool:
+    """Whether the campaign changes the whole host's mitigations, and so needs the record and the deadline."""
+    return plan["reboots"] or any(variant["runtime"] for variant in plan["variants"])
+
+
+def needs_packages(plan: Plan) -> bool:
+    return bool(plan["inputs"].get("bench_packages")) or any(v["kernel"] or v["packages"] for v in plan["variants"])
+
+
+def _choose(given: Settings, facts: Facts, attribute: bool) -> tuple[Settings, list[str]]:
+    """The settings, with variants and workloads from a preset or the defaults where the user wrote none."""
+    presets = []
+    checked = settings.validate(given)
+    if checked["bench_study"]:
+        presets.append(studies.expand(checked, facts))
+    if attribute:
+        presets.append(attribution.variants(facts))
+    for preset in presets:
+        given = settings.with_preset(given, preset)
+    defaults = {"bench_variants": variants.default_variants(facts["cmdline"]), "bench_workloads": workloads.DEFAULT}
+    return settings.validate({**defaults, **given}), [note for preset in presets for note in preset.get("notes", [])]
+
+
+def _capacity(built: list[Variant], facts: Facts) -> Capacity:
+    memory = facts["hardware"]["memory_mb"] << 20
+    caps = [cap for variant in built if (cap := cmdline.memory_cap(variant["cmdline"]))]
+    if caps:
+        # mem= caps the highest address, so the hole below 4 GB is lost too. The kernel keeps a little for itself.
+        top = min(caps)
+        ranges = facts["memory_map"] or [[0, top]]
+        below = sum(max(0, min(end + 1, top) - start) for start, end in ranges)
+        memory = min(memory, int(below * 0.97) - (32 << 20))
+    return Capacity(memory, facts["hardware"]["cpus"], frozenset(facts["cpu_flags"]))

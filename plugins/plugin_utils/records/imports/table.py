@@ -1,0 +1,175 @@
+"""Reads a CSV file of runs, also as a spreadsheet saves it."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+from sys import intern
+from typing import NamedTuple, TextIO
+
+from . import numbers
+from .reading import DEFAULT_HOST, LARGEST_VALUE, MOST_BYTES, MOST_ROWS, SMALLEST_VALUE, UNITS, Reading, Unit, refusal
+
+DELIMITERS = ",;\t|"
+MOST_TITLE_LINES = 50
+CONDITIONS = ("scale", "clients")
+NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+BOOLEANS = dict.fromkeys(("1", "true", "yes", "y", "t"), True) | dict.fromkeys(
+    ("", "0", "false", "no", "n", "f"), False
+)
+# A spreadsheet would run these as formulas, so samples.csv puts an apostrophe before them.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Cells(NamedTuple):
+    """One row, by column. A column that the file lacks is blank."""
+
+    host: str
+    variant: str
+    workload: str
+    round: str
+    trial: str
+    run: str
+    query: str
+    tps: str
+    seconds: str
+    value: str
+    unit: str
+    better: str
+    warmup: str
+    rejected: str
+    closed_against: str
+    scale: str
+    clients: str
+
+
+def read(path: Path, decimal: str | None, notes: list[str]) -> Iterator[Reading]:
+    if path.stat().st_size > MOST_BYTES or max(map(path.read_bytes().count, b"\n\r")) > MOST_ROWS:
+        raise refusal(path.name, f"the limit is {MOST_ROWS:,} lines and {MOST_BYTES // 2**20} MB")
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            header_line, delimiter, header = _find_header(file, path.name)
+            _check_header(header, header_line, notes)
+            rows = _rows(file, header_line, delimiter, header, notes)
+    except UnicodeDecodeError as error:
+        raise refusal(path.name, "it is not UTF-8 text: save it as 'CSV UTF-8'") from error
+    values = [(line, text) for line, cells in rows if (text := _value_text(cells))]
+    mark = numbers.decimal_mark(values, delimiter, decimal, notes)
+    has_hosts = "host" in header
+    return (_reading(f"line {line}", cells, mark, has_hosts) for line, cells in rows)
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
+
+
+def _find_header(file: TextIO, name: str) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(islice(file, MOST_TITLE_LINES), 1):
+        for delimiter in DELIMITERS:
+            header = _names(next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)))
+            if "variant" in header and "workload" in header:
+                return number, delimiter, header
+    raise refusal(name, f"none of its first {MOST_TITLE_LINES} lines names the columns 'variant' and 'workload'")
+
+
+def _check_header(header: list[str], line: int, notes: list[str]) -> None:
+    absent = [name for name in Cells._fields if name not in header]
+    unknown = [name for name in header if name and name not in Cells._fields]
+    for name in Cells._fields:
+        if header.count(name) > 1:
+            raise refusal(f"line {line}", f"there are two columns '{name}'")
+    for name in unknown:
+        if nearest := get_close_matches(name, absent, 1, 0.8):
+            raise refusal(f"line {line}", f"there is no column '{name}'. Did you mean '{nearest[0]}'?")
+    if not {"tps", "seconds", "value"} & set(header):
+        raise refusal(f"line {line}", "the values need a column 'tps' or 'seconds'")
+    if unknown:
+        notes.append(f"Columns that were not used: {', '.join(unknown)}.")
+    if line > 1:
+        notes.append(f"The table starts at line {line}; what is above it was not used.")
+
+
+def _rows(file: TextIO, start: int, delimiter: str, header: list[str], notes: list[str]) -> list[tuple[int, Cells]]:
+    width = len(header)
+    pick = itemgetter(*(header.index(name) if name in header else width for name in Cells._fields))
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows, warmups, headers = [], 0, 0
+    try:
+        for fields in reader:
+            line = start + reader.line_num
+            stripped = [intern(field.strip()) for field in fields]
+            if not any(stripped):
+                continue
+            if any(stripped[width:]):
+                raise refusal(f"line {line}", f"it has {len(fields)} cells, and the header has {width}")
+            cells = Cells._make(pick(stripped + [""] * (width + 1 - len(stripped))))
+            warmup = BOOLEANS.get(cells.warmup.lower())
+            if cells.variant.lower() == "variant" and _names(fields) == header:
+                headers += 1
+            elif warmup is None:
+                raise refusal(f"line {line}", f"warmup is {cells.warmup[:40]!r}, not true or false")
+            elif warmup:
+                warmups += 1
+            else:
+                rows.append((line, cells))
+    except csv.Error as error:
+        raise refusal(f"line {start + reader.line_num}", str(error)) from error
+    if warmups:
+        notes.append(f"Warm-up rows, which do not count: {warmups}.")
+    if headers:
+        notes.append(f"Rows that repeat the header: {headers}.")
+    return rows
+
+
+def _value_text(cells: Cells) -> str:
+    text = cells.tps or cells.seconds or cells.value
+    return "" if text.lower() in NO_VALUE else text
+
+
+def _reading(where: str, cells: Cells, mark: str, has_hosts: bool) -> Reading:
+    host = cells.host if has_hosts else DEFAULT_HOST
+    if not (host and cells.variant and cells.workload):
+        blank = "variant" if not cells.variant else "workload" if host else "host"
+        raise refusal(where, f"its {blank} is blank")
+    text = _value_text(cells)
+    value = numbers.to_float(text, mark) if text else None
+    if value and not SMALLEST_VALUE <= value <= LARGEST_VALUE:
+        raise refusal(where, f"{text[:40]} is not between {SMALLEST_VALUE:g} and {LARGEST_VALUE:g}")
+    rejected = "" if BOOLEANS.get(cells.rejected.lower()) is False else _text(cells.rejected)
+    if not (value or rejected or cells.query):
+        rejected = "its value is zero" if text else "it has no value"
+    return Reading(
+        where,
+        _text(host),
+        _text(cells.variant),
+        _text(cells.workload),
+        cells.trial,
+        value or None,
+        _unit(where, cells),
+        rejected,
+        cells.round,
+        _text(cells.query),
+        tuple((name, given) for name in CONDITIONS if (given := getattr(cells, name))),
+        _text(cells.closed_against),
+    )
+
+
+def _unit(where: str, cells: Cells) -> Unit | None:
+    if bool(cells.tps) + bool(cells.seconds) + bool(cells.value) > 1:
+        raise refusal(
+            where, "it has a value under more than one of tps, seconds and value: rename the one not to judge"
+        )
+    if not cells.value:
+        return UNITS["tps"] if cells.tps else UNITS["seconds"] if cells.seconds else None
+    if not cells.unit or cells.better.lower() not in ("higher", "lower"):
+        raise refusal(where, "the column 'value' needs a 'unit', and 'higher' or 'lower' under 'better'")
+    return Unit(_text(cells.unit), cells.better.lower() == "higher")
+
+
+def _text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -1,0 +1,126 @@
+"""Turns the raw record of an attempt into a Trial. An invalid run never becomes a number."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ..kernel import proof
+from ..model.errors import InvalidRun
+from ..model.plan import Plan, State, Variant, Workload
+from ..model.record import RawRun
+from ..model.trial import BLANK_RUN, Run, Trial
+from ..tools.registry import load_tool
+
+Record = dict[str, Any]
+
+DISTURBING_SHARE = 0.05  # of all CPU time during a run
+IO_BOUND_SHARE = 0.2
+
+
+def variant_of(plan: Plan, name: str) -> Variant:
+    return next(variant for variant in plan["variants"] if variant["name"] == name)
+
+
+def entry_failure(plan: Plan, earlier: list[Trial], visit: Record, entered: Record) -> str | None:
+    """Why nothing may be measured under this variant's name."""
+    variant = visit["variant"]
+    found = proof.failures(plan, variant, entered, visit["marker"], visit["last_boot_id"])
+    first = next((each for each in earlier if each["variant"] == variant["name"] and not each["failure"]), None)
+    drift = proof.changes(first["state"], entered["state"]) if first else {}
+    if drift and not found:
+        found.append(f"it is not as in its first trial: {proof.describe(drift)}")
+    return "; ".join(found) or None
+
+
+def trial(plan: Plan, record: Record) -> Trial:
+    failure = record["failure"] or _later_failure(record)
+    state: State = record["entered"]["state"] if record["entered"] else {}
+    visited = [] if failure else [each for each in plan["workloads"] if each["name"] in record["workloads"]]
+    return {
+        "number": record["number"],
+        "round": record["round"],
+        "variant": record["variant"],
+        "started": record["started"],
+        "seconds": record["seconds"],
+        "failure": failure,
+        "state": state,
+        "disturbances": [] if failure else list(dict.fromkeys(_disturbances(record))),
+        "runs": {each["name"]: _runs(each, record["workloads"][each["name"]], plan) for each in visited},
+    }
+
+
+def _later_failure(record: Record) -> str | None:
+    entered = record["entered"]["state"]
+    changed = proof.changes(entered, {**entered, **record["left"]["state"]})
+    if changed:
+        return f"the host changed during the trial: {proof.describe(changed)}"
+    for run in _raw_runs(record):
+        for side, states in run["processes"].items():
+            for state in states:
+                differences = proof.changes(entered, {**entered, **state})
+                if differences:
+                    return f"the {side} did not run as the variant asks: {proof.describe(differences)}"
+    return None
+
+
+def _raw_runs(record: Record) -> Iterator[Record]:
+    for workload in record["workloads"].values():
+        yield from workload["runs"]
+
+
+def _runs(workload: Workload, raw: Record, plan: Plan) -> list[Run]:
+    if raw["error"]:
+        return [_rejected(raw["error"])] * plan["rules"]["runs"]
+    notes = ["not steady when the warm-up reached its limit"] if raw.get("steady") is False else []
+    return [_run(workload, each, notes) for each in raw["runs"]]
+
+
+def _run(workload: Workload, raw: Record, notes: list[str]) -> Run:
+    if raw["error"]:
+        return _rejected(raw["error"])
+    counters = raw["counters"]
+    try:
+        measured = load_tool(workload["tool"]).measure(workload, RawRun(steps=raw["steps"], counters=counters))
+    except InvalidRun as reason:
+        return _rejected(str(reason))
+    timed_out = [query for query, seconds in measured.queries.items() if seconds is None]
+    if measured.value is not None and not 0 < measured.value < math.inf:
+        return _rejected(f"the value {measured.value} is no measurement")
+    busy = counters["user_seconds"] + counters["system_seconds"]
+    io_bound = counters["iowait_seconds"] > IO_BOUND_SHARE * (busy + counters["iowait_seconds"])
+    return {
+        "value": measured.value,
+        "rejected": f"timed out: {', '.join(timed_out)}" if measured.value is None else None,
+        "queries": measured.queries,
+        "details": measured.details,
+        "counters": _per_operation(counters, measured.operations),
+        "notes": [*notes, *measured.notes, *(["I/O bound, which hides what a mitigation costs"] if io_bound else [])],
+    }
+
+
+def _rejected(reason: str) -> Run:
+    return {**BLANK_RUN, "rejected": reason}
+
+
+def _per_operation(counters: dict[str, float], operations: float) -> dict[str, float]:
+    if not operations:
+        return {}
+    times = {f"{kind}_us": 1e6 * counters[f"{kind}_seconds"] for kind in ("user", "system", "iowait", "steal")}
+    amounts = {name: counters[name] for name in ("context_switches", "read_bytes", "written_bytes")}
+    return {name: total / operations for name, total in {**times, **amounts}.items()}
+
+
+def _disturbances(record: Record) -> Iterator[str]:
+    if record["packages_changed"]:
+        yield "packages were installed or removed"
+    cpus = int(record["entered"]["state"]["cpus"])
+    for counters in filter(None, (run["counters"] for run in _raw_runs(record))):
+        limit = DISTURBING_SHARE * cpus * max(1.0, counters["seconds"])
+        if counters["steal_seconds"] > limit:
+            yield f"the hypervisor took over {DISTURBING_SHARE:.0%} of the CPU time"
+        if counters["other_cpu_seconds"] > limit:
+            yield f"other processes used over {DISTURBING_SHARE:.0%} of the CPU time"
+        if counters["throttles"]:
+            yield "the CPU was throttled for heat"

@@ -1,0 +1,89 @@
+"""What the terminal shows of a plan and of each trial."""
+
+from __future__ import annotations
+
+from statistics import geometric_mean
+from typing import Any, cast
+
+from ..analysis import schedule
+from ..kernel import cmdline
+from ..model.plan import Hardware, Plan, Variant, Workload
+from ..model.trial import Trial
+from .phrases import duration
+
+LONGEST_REASON = 300  # the reports have it whole
+
+Forecast = tuple[list[float], list[float]]
+
+
+def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
+    hardware = cast(Hardware, plan["hardware"])  # only an import has none
+    kind = ", emulated" if hardware["emulated"] else ", virtual" if hardware["virtual"] else ""
+    rules = plan["rules"]
+    budget = f", within {rules['budget_minutes']:g} min" if rules["budget_minutes"] else ""
+    forecast = schedule.Progress(plan, trials).forecast()
+    lines = [
+        f"Plan for {plan['host']}: {hardware['cpu_model']}, {hardware['cpus']} CPUs, {hardware['memory_mb']} MB, "
+        f"Linux {plan['default_state']['kernel']}{kind}",
+        *_section("Variants", {each["name"]: _variant_text(each) for each in plan["variants"]}),
+        *_section("Workloads", {each["name"]: _workload_text(each) for each in plan["workloads"]}),
+        "  Comparisons: " + ", ".join(f"{each['variant']} against {each['baseline']}" for each in plan["comparisons"]),
+        f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}{budget}; "
+        f"runs of each workload in a trial: {rules['runs']}; data: {disk_bytes / 2**30:.1f} GB",
+        f"  Trials: {_span(*map(len, forecast))}, {'each' if plan['reboots'] else 'none'} with a reboot; "
+        f"about {_time_left(forecast)}, after loading the data",
+        *(f"  Note: {note}" for note in plan["notes"]),
+    ]
+    return "\n".join(lines)
+
+
+def trial_text(plan: Plan, trials: list[Trial], forecast: Forecast) -> str:
+    """One line on the last trial."""
+    trial = trials[-1]
+    units = {workload["name"]: workload["unit"] for workload in plan["workloads"]}
+    results = []
+    for name, runs in trial["runs"].items():
+        values = [run["value"] for run in runs if run["value"]]
+        rejected = [run["rejected"][:LONGEST_REASON] for run in runs if run["rejected"]]
+        text = f"{name} {geometric_mean(values):.5g} {units[name]}" if values else name
+        results.append(text + (f" ({len(rejected)} of {len(runs)} runs rejected: {rejected[0]})" if rejected else ""))
+    if len(results) > 3 and not any("rejected" in each for each in results):
+        results = [f"{len(results)} workloads"]
+    labels = ["emulated"] * bool(plan["hardware"] and plan["hardware"]["emulated"])
+    labels += ["disturbed"] * bool(trial["disturbances"])
+    outcome = f"FAILED: {trial['failure']}" if trial["failure"] else ", ".join([*results, *labels])
+    left = f"{_time_left(forecast)} left" if forecast[1] else "done"
+    return f"{plan['host']} round {trial['round']} {trial['variant']}: {' '.join(outcome.split())} [{left}]"
+
+
+def _time_left(forecast: Forecast) -> str:
+    return _span(*(duration(sum(seconds)) for seconds in forecast))
+
+
+def _span(least: object, most: object) -> str:
+    return str(least) if least == most else f"{least} to {most}"
+
+
+def _section(title: str, rows: dict[str, str]) -> list[str]:
+    width = max(map(len, rows))
+    return [f"  {title}:", *(f"    {name:{width}}  {text}" for name, text in rows.items())]
+
+
+def _variant_text(variant: Variant) -> str:
+    kernel = variant["kernel"]
+    parts = [
+        kernel and f"kernel {kernel.get('release', kernel) if isinstance(kernel, dict) else kernel}",
+        " ".join(variant["cmdline"]),
+        variant["cmdline_remove"] and f"drops the host's parameter {', '.join(variant['cmdline_remove'])}",
+        *(_pairs(each) for each in (variant["packages"], variant["runtime"], variant["process"])),
+    ]
+    return "; ".join(str(part) for part in parts if part) or "the host as it boots"
+
+
+def _workload_text(workload: Workload) -> str:
+    return f"{workload['tool']} {_pairs(workload['options'])}"
+
+
+def _pairs(values: dict[str, Any]) -> str:
+    shown = {key: value for key, value in values.items() if isinstance(value, (str, int, float)) and value is not False}
+    return " ".join(f"{key}={cmdline.as_text(value, key)}" for key, value in shown.items())

@@ -1,0 +1,68 @@
+"""What to report on, from the results role's arguments and report.yml's bench_* settings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ..model.errors import Refused
+from ..planning import settings, specs
+
+_NAME = {"type": "str", "required": True}
+OPTIONS: specs.Options = {
+    "bench_import": {"type": "str"},
+    "bench_import_decimal": {"type": "str", "choices": [".", ","]},
+    "bench_compare": {"type": "str"},
+    "bench_baseline": {"type": "str"},
+    "bench_comparisons": {"type": "list", "elements": "dict", "options": {"variant": _NAME, "baseline": _NAME}},
+    "bench_margin_pct": {"type": "float"},
+}
+CHOICES = {
+    "bench_baseline": "baseline",
+    "bench_comparisons": "comparisons",
+    "bench_margin_pct": "margin_pct",
+    "bench_import_decimal": "decimal",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    folder: Path
+    fail_when: str = ""
+    judge_hosts: bool = True
+    compare: Path | None = None
+    source: Path | None = None
+    import_choices: dict[str, Any] = field(default_factory=dict)  # see imports.assemble.Options
+
+
+def names_to_read(names: list[str]) -> list[str]:
+    """A campaign's own settings may come with its inventory, and are left alone. Any other name is a slip."""
+    known = [*OPTIONS, *settings.options()] if names else []
+    if unknown := [name for name in names if name not in known]:
+        raise Refused(*(f"{name} is unknown; {specs.nearest(name, known)}" for name in unknown))
+    return [name for name in names if name in OPTIONS]
+
+
+def make(folder: str, fail_when: str, judge_hosts: bool, given: dict[str, Any]) -> Request:
+    chosen = {name: value for name, value in specs.validated(given, OPTIONS).items() if value is not None}
+    if not 0 <= chosen.get("bench_margin_pct", 0) <= 50:
+        raise Refused(f"bench_margin_pct: {chosen['bench_margin_pct']} is outside 0 to 50")
+    if any(pair["variant"] == pair["baseline"] for pair in chosen.get("bench_comparisons", [])):
+        raise Refused("bench_comparisons: a variant cannot be its own baseline")
+    source, compare = chosen.get("bench_import"), chosen.get("bench_compare")
+    default = f"results/import-{datetime.now():%Y%m%d-%H%M%S}" if source else "results/latest"
+    return Request(
+        folder=_path(folder or default),
+        fail_when=fail_when,
+        judge_hosts=judge_hosts,
+        compare=_path(compare) if compare else None,
+        source=_path(source) if source else None,
+        import_choices={key: chosen[name] for name, key in CHOICES.items() if name in chosen},
+    )
+
+
+def _path(text: str) -> Path:
+    """From the user's own directory, not the playbook's."""
+    return Path(text).expanduser().resolve()

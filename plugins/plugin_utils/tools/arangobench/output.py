@@ -1,0 +1,86 @@
+"""Reads what arangobench 3.x prints."""
+
+from __future__ import annotations
+
+import re
+from typing import TypedDict
+
+from ...model.errors import InvalidRun
+
+UNIT = "seconds"
+SIGNATURE = re.compile(r"Total number of operations: |arangobench request|starting threads\.\.\.")
+CONDITIONS = ("operations", "test_case", "complexity", "concurrency", "batch_size", "asynchronous")
+
+HEADER = "Total number of operations: "
+NUMBER = r"(\d{1,15}(?:\.\d{1,15})?)"
+# Failed requests count in the rate, and incomplete ones leave the exit code at 0.
+TROUBLE = re.compile(
+    r"\d{1,15} arangobench request\(s\) failed!"
+    r"|\d{1,15} arangobench requests with incomplete results!"
+    r"|At least one of the runs produced failures!"
+    r"|\bFATAL\b.{0,200}"
+)
+
+
+class Output(TypedDict):
+    seconds: float
+    ops_per_second: float
+    operations: int
+    runs: int
+    test_case: str | None
+    complexity: int | None
+    concurrency: int | None
+    batch_size: int | None
+    asynchronous: bool
+    latency_ms: float | None
+
+
+def parse(text: str) -> Output:
+    """One invocation's result; of its median run, which it prints last, if it had several."""
+    if trouble := TROUBLE.search(text):
+        raise InvalidRun(f"arangobench reported: {trouble.group()}")
+    if text.count(HEADER) > 1:
+        raise InvalidRun("the text holds several invocations of arangobench")
+    operations = _last(HEADER + r"(\d{1,15}),", text)
+    seconds = _last(rf"Elapsed time since start: {NUMBER} s", text)
+    rate = _last(rf"Operations per second rate: {NUMBER}\s", text)
+    runs = int(_last(r", runs: (\d{1,15}),", text) or 1)
+    if not (operations and seconds and rate) or text.count("Elapsed time since start") != (3 if runs > 1 else 1):
+        raise InvalidRun("arangobench printed no complete summary")
+    if not (int(operations) and float(seconds) and float(rate)):
+        raise InvalidRun("arangobench measured nothing")
+    latency = _last(rf"Avg request time: {NUMBER}ms", text)
+    return {
+        "seconds": float(seconds),
+        "ops_per_second": float(rate),
+        "operations": int(operations),
+        "runs": runs,
+        "test_case": _last(r"Test case: ([\w-]{1,50}),", text),
+        "complexity": _count("complexity", text),
+        "concurrency": _count("concurrency level (threads)", text),
+        "batch_size": _count("batch size", text),
+        "asynchronous": ", async: yes" in text,
+        "latency_ms": float(latency) if latency else None,
+    }
+
+
+def logged_run(text: str) -> tuple[float, dict[str, object]]:
+    """For imports: the value, and what must be alike in all runs of a workload."""
+    output = parse(text)
+    return output["seconds"], {key: value for key, value in output.items() if key in CONDITIONS}
+
+
+def split_runs(text: str) -> list[str]:
+    """Cut a log of appended invocations at each summary, which its warnings follow."""
+    opening, *summaries = re.split(f"(?={HEADER})", text)
+    return [opening + summaries[0], *summaries[1:]] if summaries else [text]
+
+
+def _last(pattern: str, text: str) -> str | None:
+    found: list[str] = re.findall(pattern, text)
+    return found[-1] if found else None
+
+
+def _count(label: str, text: str) -> int | None:
+    found = _last(rf", {re.escape(label)}: (\d{{1,15}})", text)
+    return int(found) if found else None

@@ -1,0 +1,147 @@
+"""arangobench against a private ArangoDB that starts empty in each trial. A run's value is its elapsed time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...model.errors import InvalidRun, Refused
+from ...model.plan import Workload
+from ...model.record import RawRun
+from ...model.steps import Step, Steps, call
+from ...model.tool import Capacity, Measurement, Resolved
+from ...servers.arangodb import instance as arangodb
+from . import output as arangobench_output
+
+LIMITS = {
+    "requests": (1, 10**9),
+    "complexity": (1, 10**4),
+    "concurrency": (1, 1024),
+    "batch_size": (0, 10**5),
+}
+CASES_RENEWED = (3, 10)
+OLD_CASES = {"hash", "skiplist", "shapes", "shapes-append", "random-shapes", "aqlv8"}
+NEW_CASES = {"persistent-index"}
+
+# Rough, for the plan's estimates; and a floor far below any working server, for timeouts.
+USUAL_RATE = 10_000
+SLOWEST_RATE = 50
+ATTRIBUTE_BYTES = 40
+WAL_BYTES = 256 * 2**20
+# arangobench looks for the end of a run only every 5 to 20 ms.
+SHORTEST_SECONDS = 1
+
+
+def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
+    package = settings["bench_arangodb"]
+    version = arangodb.stated_version(package)
+    chosen = (package.get("settings") or {}) | options["settings"]
+    problems = _option_problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)
+    # Without a package the plan can still be shown. The role's check asks for one.
+    if arangodb.package_name(package):
+        problems += arangodb.package_problems(package, "bench_arangodb.")
+    if problems:
+        raise Refused(*problems)
+
+    misfits = []
+    is_x86 = "sse2" in capacity.cpu_flags
+    if version and version >= arangodb.NEEDS_AVX and is_x86 and "avx" not in capacity.cpu_flags:
+        misfits.append(f"bench_arangodb: ArangoDB {arangodb.dotted(version)} needs a CPU with AVX")
+
+    server = arangodb.tuned(capacity.memory_bytes)
+    if options["async"]:
+        # A full queue answers 503, which would reject the run.
+        server["server.maximal-queue-size"] = max(4096, options["requests"])
+    complexity = options.get("complexity") or 1
+    run_seconds = 1 + options["requests"] / USUAL_RATE
+    return Resolved(
+        options=options | {"complexity": complexity, "settings": server | chosen},
+        unit="seconds",
+        higher_is_better=False,
+        run_seconds=run_seconds,
+        setup_seconds=10 + run_seconds * options["warmup"],
+        disk_bytes={"arangodb": WAL_BYTES + 2 * options["requests"] * (complexity + 3) * ATTRIBUTE_BYTES},
+        misfits=misfits,
+    )
+
+
+def _option_problems(options: dict[str, Any], version: arangodb.Version | None) -> list[str]:
+    problems = [
+        f"{key}: {options[key]} is not from {least} to {most}"
+        for key, (least, most) in LIMITS.items()
+        if options.get(key) is not None and not least <= options[key] <= most
+    ]
+    case = options["test_case"]
+    if case == "version" and options.get("complexity") is not None:
+        problems.append("complexity: the test case version would ignore it")
+    if version is None:
+        return problems
+    if case in (OLD_CASES if version >= CASES_RENEWED else NEW_CASES):
+        problems.append(f"test_case: arangobench {arangodb.dotted(version)} has no {case}")
+    if options["batch_size"] and version >= arangodb.BATCHES_IGNORED:
+        problems.append(f"batch_size: arangobench {arangodb.dotted(version)} would ignore it, as all from 3.12.3 do")
+    return problems
+
+
+def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
+    options, instance = workload["options"], provisioned["instance"]
+    timeout = 120 + options["requests"] * max(1, options["complexity"] / 10) / SLOWEST_RATE
+    run = _run(options, instance, timeout)
+    drain = [call("drain", "servers.arangodb.server.drain", timeout, instance=instance)] if options["async"] else []
+    planned: Steps = {
+        "setup": arangodb.start(instance, options["engine"], options["settings"]),
+        "run": [run],
+        "after": drain,
+        "teardown": arangodb.stop(instance),
+        "pid_file": instance["pid_file"],
+    }
+    if options["warmup"]:
+        planned["warmup"] = {"steps": [run, *drain]}
+    return planned
+
+
+def _run(options: dict[str, Any], instance: dict[str, Any], timeout: float) -> Step:
+    arguments = {
+        "configuration": "none",
+        "server.endpoint": arangodb.endpoint(instance),
+        "server.username": "root",
+        "test-case": options["test_case"],
+        "collection": "test",
+        "requests": options["requests"],
+        "complexity": options["complexity"],
+        "concurrency": options["concurrency"],
+        "async": options["async"],
+        "progress": False,
+    }
+    if options["batch_size"]:
+        arguments["batch-size"] = options["batch_size"]
+    argv = [
+        f"{instance['root']}/usr/bin/arangobench",
+        *arangodb.flags(arguments),
+        f"--server.password=@{arangodb.PASSWORD_VARIABLE}@",
+    ]
+    return arangodb.program(instance) | {"name": "arangobench", "argv": argv, "side": "client", "timeout": timeout}
+
+
+def measure(workload: Workload, run: RawRun) -> Measurement:
+    options = workload["options"]
+    output = arangobench_output.parse(run["steps"]["arangobench"]["output"])
+    echoed = {
+        "requests": output["operations"],
+        "test_case": output["test_case"],
+        "concurrency": output["concurrency"],
+        "batch_size": output["batch_size"] or 0,
+        "async": output["asynchronous"],
+    }
+    for key, value in echoed.items():
+        if value != options[key]:
+            raise InvalidRun(f"arangobench ran with {key} {value}, not {options[key]}")
+
+    details = {"ops_per_second": output["ops_per_second"]}
+    if output["latency_ms"] is not None:
+        details["latency_ms"] = output["latency_ms"]
+    notes = []
+    if options["async"]:
+        notes.append("times the queueing of requests, not their execution")
+    if output["seconds"] < SHORTEST_SECONDS:
+        notes.append("under a second, which arangobench times coarsely")
+    return Measurement(output["seconds"], output["operations"], details=details, notes=notes)

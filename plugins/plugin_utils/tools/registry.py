@@ -1,0 +1,12 @@
+"""Finds a tool by where its package lies."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import cast
+
+from ..model.tool import Tool
+
+
+def load_tool(name: str) -> Tool:
+    return cast(Tool, import_module(f"{__package__}.{name}.tool"))

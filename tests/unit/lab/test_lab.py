@@ -1,0 +1,54 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from ansible_collections.perflab.mitigations.plugins.module_utils.system import commands
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.lab import guest as lab
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import Refused
+
+
+@pytest.mark.parametrize(
+    ("edited", "rebuilt"),
+    [("build.sh", {"bios", "uefi"}), ("common/root/etc/lab-network", {"bios", "uefi"}), ("uefi/packages", {"uefi"})],
+)
+def test_an_edit_to_the_recipe_rebuilds_the_flavours_that_use_it(tmp_path, edited, rebuilt):
+    recipe = shutil.copytree(lab.RECIPE, tmp_path / "recipe")
+    (recipe / edited).write_text("edited")
+    changed = {
+        flavour
+        for flavour in ("bios", "uefi")
+        if lab.image_folder(tmp_path, flavour, recipe) != lab.image_folder(tmp_path, flavour)
+    }
+    assert changed == rebuilt
+
+
+def test_kvm_needs_both_the_flag_and_the_device(tmp_path):
+    device = tmp_path / "kvm"
+    assert not lab.kvm_works("flags : fpu vmx", device)
+    device.touch()
+    assert lab.kvm_works("flags : fpu svm", device)
+    assert not lab.kvm_works("flags : fpu svm_lock hypervisor", device)
+
+
+@pytest.mark.parametrize("name", ["", "..", "a/b", "../images"])
+def test_a_name_cannot_point_at_another_folder(name):
+    with pytest.raises(Refused, match="lab_name"):
+        lab.Guest(Path("home"), name, 2222)
+
+
+def test_the_only_forward_is_on_loopback():
+    command = " ".join(lab.Guest(Path("home"), "one", 2345).qemu_command(kvm=False))
+    assert command.count("hostfwd=") == command.count("hostfwd=tcp:127.0.0.1:2345-:22") == 1
+
+
+def test_a_stale_pid_file_is_no_running_guest(tmp_path):
+    guest = lab.Guest(tmp_path, "one", 2222)
+    guest.folder.mkdir(parents=True)
+    (guest.folder / "qemu.pid").write_text("1\n")
+    assert not guest.stop()
+
+
+def test_missing_tools_are_named_by_their_packages(tmp_path, monkeypatch):
+    monkeypatch.setattr(commands, "PATH", str(tmp_path))
+    with pytest.raises(Refused, match=r"qemu-system-x86 .*mmdebstrap"):
+        lab.Guest(tmp_path, "one", 2222).check_tools()
