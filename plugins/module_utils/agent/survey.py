@@ -13,15 +13,7 @@ from ..boot import default_boot, grub, grub_config
 from ..system import counters, files, state
 from ..system.commands import HostError, run, which
 from ..system.places import is_foreign, places
-from . import archive, lease
-
-DATABASE_UNITS = re.compile(
-    r"(postgres|patroni|mysql|mariadb|arangodb|mongod|redis|valkey|clickhouse|cassandra|scylla|cockroach|elasticsearch"
-    r"|opensearch|influxd|couchdb|neo4j|mssql|oracle)[^/]*\.service"
-)
-DATABASE_PROGRAMS = re.compile(
-    r"postgres|postmaster|mysqld|mariadbd|arangod|mongod|(redis|valkey)-server|clickhouse.*|sqlservr|ora_pmon.*"
-)
+from . import archive, databases, lease
 
 
 def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Dict[str, Any]:
@@ -57,7 +49,7 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
         "data_bytes": _size(where["data"]),
         "foreign_data": is_foreign(where["data"]),
         "busy_pct": _busy_pct(most_busy_pct),
-        "databases": _databases(where["work"]) if dedicated else [],
+        "databases": databases.others(where["work"], where["home"]) if dedicated else [],
         "init_problems": _init_problems() if dedicated else [],
         "boot_problems": _boot_problems(reading) if dedicated else [],
         "in_variant": default_boot.in_variant(),
@@ -108,26 +100,6 @@ def _busy_pct(enough: float) -> float:
         if quietest <= enough:
             break
     return quietest
-
-
-def _databases(work: str) -> List[str]:
-    """Units that start a database, and database processes that belong to no unit."""
-    links = glob.glob("/etc/systemd/system/*.wants/*") + glob.glob("/run/systemd/generator/*.wants/*")
-    found = {name for name in map(os.path.basename, links) if DATABASE_UNITS.fullmatch(name)}
-    if os.path.isdir("/usr/share/postgresql-common"):
-        # Debian's umbrella unit starts nothing itself: a generator adds one unit for each cluster.
-        found.discard("postgresql.service")
-    found = {name for name in found if os.path.realpath("/etc/systemd/system/" + name) != os.devnull}
-    for process in glob.glob("/proc/[0-9]*"):
-        program = files.read_value(process + "/comm")
-        if DATABASE_PROGRAMS.fullmatch(program) and not _is_inside(process + "/cwd", work):
-            units = re.findall(r"system\.slice/(?:.*/)?([^/\n]+\.service)", files.read_value(process + "/cgroup"))
-            found.add(units[0] if units else f"a {program} process")
-    return sorted(found)
-
-
-def _is_inside(path: str, folder: str) -> bool:
-    return (os.path.realpath(path) + "/").startswith(os.path.realpath(folder) + "/")
 
 
 def _init_problems() -> List[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from .measurement import Measurement
 from .plan import Workload
 from .record import RawRun
 from .steps import Steps
@@ -29,15 +30,6 @@ class Resolved:
     disk_bytes: dict[str, int]  # by data set, so that workloads that share one count it once
     misfits: list[str] = field(default_factory=list)  # why this host cannot run it; the plan can still be shown
     texts: dict[str, str] = field(default_factory=dict)  # of the user's files, by path; bench_texts brings them back
-
-
-@dataclass(frozen=True)
-class Measurement:
-    value: float | None  # None only for a suite in which a query timed out
-    operations: float  # transactions, requests or queries: what the counters are divided by
-    queries: dict[str, float | None] = field(default_factory=dict)
-    details: dict[str, float] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
 class Tool(Protocol):

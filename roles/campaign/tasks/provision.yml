@@ -5,7 +5,7 @@
     tasks_from: record
   vars:
     grub_deadline_seconds: "{{ campaign_settings.bench_grace_seconds }}"
-    __grub_reboots: "{{ __campaign_draft.plan.reboots }}"
+    grub_reboots: "{{ __campaign_draft.plan.reboots }}"
   when: __campaign_draft.guarded
 
 - name: Provide the data filesystem

@@ -16,8 +16,8 @@
           vars:
             grub_cmdline: "{{ __campaign_visit.variant.cmdline }}"
             grub_cmdline_remove: "{{ __campaign_visit.variant.cmdline_remove }}"
-            __grub_files: "{{ __campaign_boot }}"
-            __grub_marker: "{{ __campaign_visit.marker }}"
+            grub_boot_files: "{{ __campaign_boot }}"
+            grub_marker: "{{ __campaign_visit.marker }}"
           when: __campaign_draft.plan.reboots
 
         - name: Set its switches, and prove it

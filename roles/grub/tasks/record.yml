@@ -6,7 +6,7 @@
       python: "{{ runner_host.python }}"
       agent_folder: "{{ runner_host.agent }}"
       grace_seconds: "{{ grub_deadline_seconds }}"
-      with_grub: "{{ __grub_reboots | default(true) }}"
+      with_grub: "{{ grub_reboots | default(true) }}"
   register: __grub_recorded
 
 # Hosts share one handler, which therefore sees none of this host's role parameters.

@@ -5,22 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from ...model.errors import InvalidRun, Refused
+from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun
 from ...model.steps import Step, Steps, call
-from ...model.tool import Capacity, Measurement, Resolved
+from ...model.tool import Capacity, Resolved
 from ...servers.arangodb import instance as arangodb
+from . import cases
 from . import output as arangobench_output
-
-LIMITS = {
-    "requests": (1, 10**9),
-    "complexity": (1, 10**4),
-    "concurrency": (1, 1024),
-    "batch_size": (0, 10**5),
-}
-CASES_RENEWED = (3, 10)
-OLD_CASES = {"hash", "skiplist", "shapes", "shapes-append", "random-shapes", "aqlv8"}
-NEW_CASES = {"persistent-index"}
 
 # Rough, for the plan's estimates; and a floor far below any working server, for timeouts.
 USUAL_RATE = 10_000
@@ -35,7 +27,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
     package = settings["bench_arangodb"]
     version = arangodb.stated_version(package)
     chosen = (package.get("settings") or {}) | options["settings"]
-    problems = _option_problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)
+    problems = cases.problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)
     # Without a package the plan can still be shown. The role's check asks for one.
     if arangodb.package_name(package):
         problems += arangodb.package_problems(package, "bench_arangodb.")
@@ -62,24 +54,6 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
         disk_bytes={"arangodb": WAL_BYTES + 2 * options["requests"] * (complexity + 3) * ATTRIBUTE_BYTES},
         misfits=misfits,
     )
-
-
-def _option_problems(options: dict[str, Any], version: arangodb.Version | None) -> list[str]:
-    problems = [
-        f"{key}: {options[key]} is not from {least} to {most}"
-        for key, (least, most) in LIMITS.items()
-        if options.get(key) is not None and not least <= options[key] <= most
-    ]
-    case = options["test_case"]
-    if case == "version" and options.get("complexity") is not None:
-        problems.append("complexity: the test case version would ignore it")
-    if version is None:
-        return problems
-    if case in (OLD_CASES if version >= CASES_RENEWED else NEW_CASES):
-        problems.append(f"test_case: arangobench {arangodb.dotted(version)} has no {case}")
-    if options["batch_size"] and version >= arangodb.BATCHES_IGNORED:
-        problems.append(f"batch_size: arangobench {arangodb.dotted(version)} would ignore it, as all from 3.12.3 do")
-    return problems
 
 
 def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:

@@ -9,10 +9,11 @@ from typing import Any
 
 from ...analysis.statistics import geometric_mean
 from ...model.errors import InvalidRun, Refused
+from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun, StepResult
 from ...model.steps import Steps
-from ...model.tool import Capacity, Measurement, Resolved
+from ...model.tool import Capacity, Resolved
 from ...servers.postgresql.config import MB, read_text
 from ...servers.postgresql.instance import instance_for, trial_steps
 from ...servers.postgresql.planner import DataSet, ServerPlanner, bounded, dump, start_seconds

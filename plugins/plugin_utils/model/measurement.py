@@ -1,0 +1,14 @@
+"""What a tool reads out of one run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Measurement:
+    value: float | None  # None only for a suite in which a query timed out
+    operations: float  # transactions, requests or queries: what the counters are divided by
+    queries: dict[str, float | None] = field(default_factory=dict)
+    details: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
