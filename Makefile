@@ -2,9 +2,11 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/playbooks/collections
 
 UV := .cache/uv/bin/uv
+COLLECTIONS := .venv/lib/python*/site-packages/ansible_collections
 PACKAGES := python3-venv ca-certificates openssh-client procps \
 	qemu-system-x86 qemu-utils mmdebstrap debian-archive-keyring fdisk e2fsprogs ovmf
-TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c
+TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c \
+	mariadb-server-core mariadb-client-core sysbench redis-tools
 # Building the guest's image needs root.
 ASK_FOR_SUDO = $(shell [ $$(id -u) = 0 ] || sudo -kn true 2>/dev/null || echo --ask-become-pass)
 
@@ -24,6 +26,7 @@ lint: setup
 	ruff check
 	ruff format --check
 	mypy
+	PYTHONPATH=playbooks/collections lint-imports --no-cache
 	ansible-lint --offline
 
 test: test-setup lint  ## Every check that fits a CI run
@@ -45,9 +48,13 @@ lock: $(UV)
 	$(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet \
 		requirements/dev.in -o requirements/dev.txt
 
-.venv/ready: requirements/dev.txt | $(UV)
+.venv/ready: requirements/dev.txt requirements/dev.awx.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
 	$(UV) pip sync --quiet --python .venv requirements/dev.txt
+	$(UV) pip install --quiet --python .venv --no-deps --target .venv/awx -r requirements/dev.awx.txt
+	rm -rf $(COLLECTIONS)/awx
+	mv .venv/awx/ansible_collections/awx $(COLLECTIONS)
+	rm -r .venv/awx
 	touch $@
 
 $(UV):

@@ -21,4 +21,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # The runner comes with MySQL, which conflicts with the MariaDB programs that the tests use.
+      - run: sudo apt-get remove --yes 'mysql-server*' 'mysql-client*'
       - run: make test
