@@ -69,7 +69,14 @@ class Rules(TypedDict):
     seed: int
 
 
-class Plan(TypedDict):
+class _Method(TypedDict, total=False):
+    """Plans of the first release lack these."""
+
+    method: int  # how it is measured and judged; 1 where missing
+    interleaved: bool  # whether the variants of a round take turns
+
+
+class Plan(_Method):
     format: int
     id: str
     created: str  # ISO 8601, UTC

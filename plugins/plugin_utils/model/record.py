@@ -1,8 +1,22 @@
-"""The raw record of an attempt, as the host wrote it."""
+"""The raw record of an attempt, as the host wrote it. This is a permanent format: keys may be added, never changed."""
 
 from __future__ import annotations
 
 from typing import TypedDict
+
+from .plan import State
+
+
+class Reading(TypedDict):
+    """The host at one moment."""
+
+    boot_id: str
+    cmdline: str
+    state: State
+
+
+class Entered(Reading):
+    drift: list[str]  # how the default boot has changed since it was recorded
 
 
 class StepResult(TypedDict):
@@ -13,8 +27,51 @@ class StepResult(TypedDict):
     seconds: float
 
 
-class RawRun(TypedDict):
-    """A run whose steps all succeeded or were allowed to fail."""
+class Turns(TypedDict):
+    seconds: float  # for which the client was let run and counted
+    count: int
 
-    steps: dict[str, StepResult]  # before, run and after, by name
-    counters: dict[str, float]  # see module_utils/counters.py; server_cpu_seconds is one
+
+class _LaterRun(TypedDict, total=False):
+    has_server: bool
+    cpus: dict[str, list[int]]  # of "server" and "client"; an empty list is all of them
+    client_threads: int | None
+    turns: Turns
+
+
+class RawRun(_LaterRun):
+    error: str | None  # the step that failed, with the end of its output
+    steps: dict[str, StepResult]  # by name
+    counters: dict[str, float]  # see module_utils/system/counters.py; empty after an error
+    processes: dict[str, list[State]]  # the per-process mitigations that were seen on "server" and "client"
+
+
+class _WarmedUp(TypedDict, total=False):
+    steady: bool  # whether two slices of the warm-up agreed
+
+
+class RawWorkload(_WarmedUp):
+    setup: list[StepResult]
+    warmup: list[StepResult]
+    runs: list[RawRun]
+    teardown: list[StepResult]
+    error: str | None  # from the setup or the warm-up; there are no runs then
+
+
+class _Measured(TypedDict, total=False):
+    """Only an attempt that was entered and proved has these."""
+
+    workloads: dict[str, RawWorkload]
+    left: Reading
+    packages_changed: bool
+    mitigated_sides: list[str]  # which sides got the variant's per-process mitigations; both where missing
+
+
+class Record(_Measured):
+    number: int
+    round: int
+    variant: str
+    started: float  # seconds since the epoch
+    seconds: float
+    entered: Entered  # empty if the variant was never reached
+    failure: str | None
