@@ -2,7 +2,9 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/playbooks/collections
 
 UV := .cache/uv/bin/uv
-COLLECTIONS := .venv/lib/python*/site-packages/ansible_collections
+# The Python of a new .venv: a version or a path. An existing .venv keeps its own.
+PYTHON := >=3.11
+COLLECTIONS = $(shell .venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/ansible_collections
 PACKAGES := python3-venv ca-certificates openssh-client procps \
 	qemu-system-x86 qemu-utils mmdebstrap debian-archive-keyring fdisk e2fsprogs ovmf
 TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c \
@@ -26,7 +28,7 @@ lint: setup
 	ruff check
 	ruff format --check
 	mypy
-	PYTHONPATH=playbooks/collections lint-imports --no-cache
+	PYTHONPATH=playbooks/collections lint-imports --no-cache --no-logo
 	ansible-lint --offline
 
 test: test-setup lint  ## Every check that fits a CI run
@@ -48,14 +50,16 @@ lock: $(UV)
 	$(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet \
 		requirements/dev.in -o requirements/dev.txt
 
-.venv/ready: requirements/dev.txt requirements/dev.awx.txt | $(UV)
-	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+.venv/ready: requirements/dev.txt requirements/dev.awx.txt | .venv/bin/python $(UV)
 	$(UV) pip sync --quiet --python .venv requirements/dev.txt
 	$(UV) pip install --quiet --python .venv --no-deps --target .venv/awx -r requirements/dev.awx.txt
-	rm -rf $(COLLECTIONS)/awx
-	mv .venv/awx/ansible_collections/awx $(COLLECTIONS)
+	rm -rf '$(COLLECTIONS)/awx'
+	mv .venv/awx/ansible_collections/awx '$(COLLECTIONS)'
 	rm -r .venv/awx
 	touch $@
+
+.venv/bin/python: | $(UV)
+	$(UV) venv --quiet --allow-existing --python '$(PYTHON)' .venv
 
 $(UV):
 	python3 -m venv .cache/uv
