@@ -40,9 +40,14 @@ class _LaterRun(TypedDict, total=False):
 
 
 class RawRun(_LaterRun):
-    error: str | None  # the step that failed, with the end of its output
+    """What a tool reads its number from."""
+
     steps: dict[str, StepResult]  # by name
     counters: dict[str, float]  # see module_utils/system/counters.py; empty after an error
+
+
+class RecordedRun(RawRun):
+    error: str | None  # the step that failed, with the end of its output
     processes: dict[str, list[State]]  # the per-process mitigations that were seen on "server" and "client"
 
 
@@ -53,7 +58,7 @@ class _WarmedUp(TypedDict, total=False):
 class RawWorkload(_WarmedUp):
     setup: list[StepResult]
     warmup: list[StepResult]
-    runs: list[RawRun]
+    runs: list[RecordedRun]
     teardown: list[StepResult]
     error: str | None  # from the setup or the warm-up; there are no runs then
 
