@@ -32,7 +32,7 @@ def stage_and_restore(number):
     entry = {"host_cmdline": "{{ __grub_recorded.value.cmdline }}", "cmdline": parameters, "reboot_timeout": 60}
     return [
         {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "record"}},
-        {"perflab.mitigations.boot_entry": entry},
+        {"perflab.mitigations._boot_entry": entry},
         {"raw": f"grub-script-check /boot/grub/custom.cfg && grep -F a={number}=b /boot/grub/custom.cfg"},
         {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "leave"}},
         {"perflab.mitigations.agent": {"call": "boot.default_boot.verify", "args": {"forget": False}}},

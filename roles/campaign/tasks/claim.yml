@@ -7,7 +7,7 @@
         name: perflab.mitigations.runner
 
     - name: Make sure that no other campaign is live
-      perflab.mitigations.claim:
+      perflab.mitigations._lease:
       register: __campaign_claimed
 
     - name: Sign all later calls  # noqa: var-naming[no-role-prefix]

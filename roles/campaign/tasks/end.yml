@@ -33,7 +33,7 @@
       ansible.builtin.import_tasks: keep_error.yml
 
 - name: Store how the campaign ended
-  perflab.mitigations.ending:
+  perflab.mitigations._end:
     results: "{{ campaign_results }}"
     purpose: "{{ campaign_purpose }}"
     claimed: "{{ runner_owner is defined }}"

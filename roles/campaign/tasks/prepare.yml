@@ -1,11 +1,11 @@
 ---
 - name: Check the campaign's variables
-  perflab.mitigations.settings:
+  perflab.mitigations._settings:
     purpose: "{{ campaign_purpose }}"
   register: __campaign_checked
 
 - name: Choose the results folder  # noqa: run-once[task]
-  perflab.mitigations.results_folder:
+  perflab.mitigations._begin:
     given: "{{ __campaign_checked.settings.bench_results | default('', true) }}"
     resume: "{{ __campaign_checked.settings.bench_resume == 'auto' }}"
   register: __campaign_folder

@@ -1,6 +1,6 @@
 ---
 - name: Reboot into the variant
-  perflab.mitigations.reboot:
+  perflab.mitigations._reboot:
     boot_id: "{{ __grub_staged.boot_id }}"
     parameters: "{{ __grub_staged.parameters }}"
     reboot_timeout: "{{ __grub_limits.reboot_timeout }}"

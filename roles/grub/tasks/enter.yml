@@ -1,6 +1,6 @@
 ---
 - name: Choose the variant for the next boot
-  perflab.mitigations.boot_entry:
+  perflab.mitigations._boot_entry:
     host_cmdline: "{{ __grub_recorded.value.cmdline }}"
     cmdline: "{{ grub_cmdline }}"
     cmdline_remove: "{{ grub_cmdline_remove }}"

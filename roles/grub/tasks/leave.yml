@@ -7,7 +7,7 @@
   register: __grub_left
 
 - name: Reboot into the default entry
-  perflab.mitigations.reboot:
+  perflab.mitigations._reboot:
     boot_id: "{{ __grub_left.value.boot_id }}"
     reboot_timeout: "{{ grub_reboot_timeout }}"
     grace_seconds: "{{ grub_deadline_seconds }}"

@@ -1,0 +1,48 @@
+"""What the module host_facts reads on a host. It is plain JSON, and holds no secret."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+from .plan import Hardware, Plan, State
+
+
+class Places(TypedDict):
+    home: str  # our records and code
+    work: str
+    data: str
+
+
+class Owner(TypedDict):
+    """One run of ansible-playbook."""
+
+    hostname: str
+    machine: str  # names the boot and namespace in which pid has its meaning; empty where that is unknown
+    pid: int
+    started: str | None
+
+
+class Facts(TypedDict):
+    hardware: Hardware
+    state: State
+    cmdline: str
+    vulnerabilities: dict[str, str]
+    cpu_flags: list[str]
+    cpu_vendor: str  # intel, amd, or what the CPU calls itself
+    os_family: Literal["Debian", "RedHat", "other"]
+    uid: int
+    user: str
+    memory_map: list[list[int]]  # the first and last address of each range of usable memory
+    places: Places
+    free_bytes: int
+    data_bytes: int
+    foreign_data: bool
+    busy_pct: float
+    # These three are read only on a dedicated host.
+    databases: list[str]
+    init_problems: list[str]
+    boot_problems: list[str]
+    in_variant: bool
+    recorded: bool  # the host holds a record of its default boot, and has not been checked equal to it since
+    lease: Owner | None
+    open_plan: Plan | None  # of a campaign whose results have not been reported
