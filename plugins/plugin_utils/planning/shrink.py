@@ -9,7 +9,7 @@ from ansible.module_utils.common.text.formatters import human_to_bytes
 MB = 2**20
 # The least that still runs.
 LEAST_COUNTS = {"scale": 1, "seconds": 2, "clients": 2, "threads": 1, "requests": 256}
-LEAST_SETTINGS_MB = {"shared_buffers": 16, "min_wal_size": 80, "max_wal_size": 160}
+LEAST_SETTINGS_MB = {"shared_buffers": 16, "work_mem": 4, "min_wal_size": 80, "max_wal_size": 160}
 LEAST_MEMORY_MB = 768
 TPCH_STEPS = 100  # in a unit of scale; below one step the generated keys repeat
 
@@ -24,12 +24,12 @@ def shrink(study: dict[str, Any], size: float) -> dict[str, Any]:
 
 
 def _workload(workload: dict[str, Any], size: float) -> dict[str, Any]:
-    if workload["tool"] == "tpch":
-        steps = _scaled([scale * TPCH_STEPS for scale in workload["scale"]], size, 1)
-        return {**workload, "scale": [step / TPCH_STEPS for step in steps]}
     small = dict(workload)
     for key in LEAST_COUNTS.keys() & workload.keys():
         small[key] = _like(workload[key], _scaled(_listed(workload[key]), size, LEAST_COUNTS[key]))
+    if workload["tool"] == "tpch":
+        steps = _scaled([scale * TPCH_STEPS for scale in workload["scale"]], size, 1)
+        small["scale"] = [step / TPCH_STEPS for step in steps]
     if "settings" in workload:
         small["settings"] = {name: _setting(name, value, size) for name, value in workload["settings"].items()}
     return small

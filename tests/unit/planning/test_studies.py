@@ -45,6 +45,32 @@ def test_2ndquadrant():
     ]
 
 
+def test_2ndquadrant_has_its_studys_server():
+    read_only, read_write, queries = (workload["settings"] for workload in expand("2ndquadrant")["bench_workloads"])
+    assert read_only == read_write
+    assert [read_write[name] for name in ("shared_buffers", "checkpoint_timeout", "max_wal_size")] == [
+        "4GB",
+        "15min",
+        "32GB",
+    ]
+    assert queries == {"shared_buffers": "4GB", "work_mem": "128MB", "max_parallel_workers_per_gather": 0}
+
+
+@pytest.mark.parametrize("name", ["2ndquadrant", "dataegret", "nordeus", "arangodb"])
+def test_no_study_gets_a_warm_up_that_it_did_not_have(name):
+    for tool, seconds, warmup in columns(expand(name), "tool", "warmup_seconds", "warmup"):
+        assert {"pgbench": seconds == 0, "arangobench": warmup is False, "tpch": True}[tool]
+
+
+def test_nordeus_starts_cold():
+    assert set(columns(expand("nordeus"), "drop_caches", "prewarm", "warmup_seconds")) == {(True, False, 0)}
+
+
+def test_a_shrunk_query_suite_fits_a_small_host():
+    queries = expand("2ndquadrant", study_size=0.0001)["bench_workloads"][-1]
+    assert queries["settings"] == {"shared_buffers": "16MB", "work_mem": "4MB", "max_parallel_workers_per_gather": 0}
+
+
 def test_dataegret():
     study = expand("dataegret")
     assert variants(study, "kernel")[study["bench_baseline"]] == "previous"

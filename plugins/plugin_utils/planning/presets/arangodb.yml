@@ -14,6 +14,7 @@ settings:
         test_case: document
         requests: 500000
         complexity: 10
+        warmup: false
       name: threads1
       concurrency: 1
     - {<<: *document, name: threads2, concurrency: 2}
@@ -29,7 +30,8 @@ notes:
   - The study's ten cases cannot be recovered. These ten vary the same three things, which are batch size, concurrency
     and async.
   - The study compared Linux 4.13.0-31 with -32. The old kernel here brings its own mitigations.
-  - The study ran ArangoDB 3.3.2. bench_arangodb chooses the version here.
+  - The study ran ArangoDB 3.3.2. bench_arangodb chooses the version here, and the server's caches are tuned for
+    this host.
 cases:
   - when: no_mmfiles
     in_each_workload: {engine: rocksdb}

@@ -22,6 +22,7 @@ settings:
       clients: 12
       threads: 4
       seconds: 900
+      warmup_seconds: 0
       settings:
         shared_buffers: [1GB, 8GB, 28GB]
         bgwriter_delay: 10ms
@@ -36,7 +37,8 @@ settings:
         log_temp_files: 0
 notes:
   - The study's old kernel had no mitigations. The old kernel here brings its own, probably PTI too.
-  - The study ran PostgreSQL 10.1 on CentOS 7.3 with 32 GB. bench_postgresql chooses the version here.
+  - The study ran PostgreSQL 10.1 on CentOS 7.3 with 32 GB. bench_postgresql chooses the version here, and the
+    server settings that the study left at their defaults are tuned for this host.
   - The study advises huge pages for large buffers. They are used only if bench_tuning asks for them.
 cases:
   - when: no_pcid

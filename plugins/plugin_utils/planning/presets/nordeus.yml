@@ -14,6 +14,8 @@ settings:
         seconds: 3600
         vacuum_full: true
         drop_caches: true
+        prewarm: false
+        warmup_seconds: 0
       name: write
       mode: write-only
     - <<: *pgbench
@@ -24,8 +26,8 @@ settings:
       mode: select-only
 notes:
   - The study's old kernel had no mitigations. The old kernel here brings its own.
-  - The study ran PostgreSQL 9.5 on CentOS 7.4. bench_postgresql chooses the version here, and the clients follow this
-    host's CPUs.
+  - The study ran PostgreSQL 9.5 on CentOS 7.4. bench_postgresql chooses the version here, and the clients and the
+    server's settings follow this host's CPUs and memory.
   - The study's data was on XFS with noatime and nobarrier, which Linux refuses since 4.19. Here it is in the work
     folder, unless bench_tuning.data_device names a device, which gets XFS with noatime.
 cases:
