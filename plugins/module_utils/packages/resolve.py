@@ -67,7 +67,7 @@ class Resolver:
             had = filter(None, map(self.manager.release_of, self.manager.history()))
             release = previous_release([*installed, *had], self.running)
         if release is None:
-            return self._no_previous(wanted, f"the host has had no kernel older than {self.running}")
+            return self._no_previous(wanted, f"the host has had no older kernel of the same flavour as {self.running}")
         if release in installed:
             kernel_images.require_signature(kernel_images.INSTALLED_IMAGE.format(release))
         elif release != self.running and release not in self.kernels():

@@ -6,6 +6,8 @@ from typing import List, Optional, Tuple
 from .commands import HostError
 
 _MOST_LISTED = 40
+# As in 6.12.43+deb13-amd64 and 5.10.0-0.bpo.9-amd64: these belong to the version.
+_DEBIAN_TAG = re.compile(r"[.+~](deb\d+(u\d+)?|bpo\d*)")
 
 
 def version_key(version: str) -> List[Tuple[int, str]]:
@@ -50,7 +52,7 @@ def same_flavour(releases: List[str], like: str) -> List[str]:
     return [release for release in releases if _flavour(release) == _flavour(like)]
 
 
-def _flavour(release: str) -> str:
-    """Such as "-cloud-amd64" or "-generic". Red Hat's have none."""
-    match = re.search(r"-[a-z].*", release)
-    return match.group() if match else ""
+def _flavour(release: str) -> Tuple[List[str], str]:
+    """What updates leave alone: the words in the version, such as uek or rt, and an ending such as -generic or +64k."""
+    version, *ending = re.split(r"([-+](?:[a-z]|\d+k).*)", _DEBIAN_TAG.sub("", release), maxsplit=1)
+    return re.findall(r"[a-z]+", version), "".join(ending)

@@ -131,6 +131,37 @@ def test_the_previous_kernel_is_older_and_of_the_same_flavour():
     assert previous_release(red_hat, "5.14.0-427.26.1.el9_4.x86_64") == red_hat[1]
 
 
+FLAVOURS = [
+    ("5.14.0-427.el9.x86_64", "5.14.0-503.11.1.el9_5.x86_64"),
+    ("5.14.0-427.el9.x86_64+debug", "5.14.0-503.11.1.el9_5.x86_64+debug"),
+    ("5.14.0-427.el9.x86_64+rt", "5.14.0-503.11.1.el9_5.x86_64+rt"),
+    ("5.14.0-427.el9.x86_64+rt-debug", "5.14.0-503.11.1.el9_5.x86_64+rt-debug"),
+    ("5.14.0-427.el9.aarch64", "5.14.0-503.11.1.el9_5.aarch64"),
+    ("5.14.0-427.el9.aarch64+64k", "5.14.0-503.11.1.el9_5.aarch64+64k"),
+    ("4.18.0-477.10.1.rt7.274.el8_8.x86_64", "4.18.0-513.5.1.rt7.307.el8_9.x86_64"),
+    ("3.10.0-1127.el7.x86_64.debug", "3.10.0-1160.2.1.el7.x86_64.debug"),
+    ("5.15.0-200.131.27.el9uek.x86_64", "5.15.0-302.167.6.1.el9uek.x86_64"),
+    ("6.1.0-1.el9.elrepo.x86_64", "6.9.3-1.el9.elrepo.x86_64"),
+    ("6.1.0-37-amd64", "6.12.38+deb13-amd64"),
+    ("6.12.43+deb13-cloud-amd64", "6.12.43+deb13+1-cloud-amd64"),
+    ("6.12.9+bpo-rt-amd64", "6.12.43+deb12-rt-amd64"),
+    ("5.10.0-0.bpo.9-arm64", "6.1.0-0.deb11.21-arm64"),
+    ("6.12.38+deb13-arm64-16k", "6.12.41+deb13-arm64-16k"),
+    ("6.8.0-45-generic", "6.8.0-100-generic"),
+    ("6.8.0-45-generic-64k", "6.8.0-100-generic-64k"),
+    ("6.8.0-45-lowlatency", "6.8.0-100-lowlatency"),
+    ("6.8.0-1015-azure", "6.8.0-1017-azure"),
+    ("6.8.0-1015-azure-fde", "6.8.0-1017-azure-fde"),
+]
+
+
+@pytest.mark.parametrize(("older", "newer"), FLAVOURS)
+def test_previous_never_crosses_flavours(older, newer):
+    others = [release for pair in FLAVOURS for release in pair if release != older]
+    assert previous_release([older, *others], newer) == older
+    assert previous_release(others, newer) is None
+
+
 def test_dpkgs_history_runs_through_rotated_logs(tmp_path, monkeypatch):
     line = "2026-01-01 10:00:00 {} intel-microcode:amd64 {} {}\n".format
     (tmp_path / "dpkg.log.10.gz").write_bytes(gzip.compress(line("install", "<none>", "1").encode()))
