@@ -4,10 +4,8 @@ This is no Red Hat host: dracut, the real kernel and microcode packages and thei
 """
 
 import json
-import os
 import platform
 import shutil
-import subprocess
 
 import pytest
 from ansible_collections.perflab.mitigations.plugins.module_utils.packages import changes as packages
@@ -17,50 +15,34 @@ from ansible_collections.perflab.mitigations.plugins.module_utils.packages impor
 from ansible_collections.perflab.mitigations.plugins.module_utils.packages.resolve import Resolver
 from ansible_collections.perflab.mitigations.plugins.module_utils.system import commands
 from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
+from support import rpms
 from support.kernels import intel_update
 
-TOOLS = ("dnf", "rpmbuild", "rpmsign", "createrepo_c", "gpg", "cpio")
-pytestmark = pytest.mark.skipif(
-    os.geteuid() != 0 or not all(map(shutil.which, TOOLS)), reason=f"dnf needs root, and the test {', '.join(TOOLS)}"
-)
+pytestmark = rpms.needs_tools
 HASWELL = microcode.Cpu(microcode.INTEL, 0x306C3, 0x02)
-
-
-def run(*argv, home):
-    return subprocess.run(argv, env=os.environ | {"HOME": str(home)}, check=True, capture_output=True).stdout
-
-
-def build(folder, name, release, header="", revision=None):
-    """Its files lie inside the folder, so installing it changes nothing outside."""
-    path = folder / "files" / name / "intel-ucode" / "06-3c-03"
-    (folder / "payload").write_bytes(intel_update(0x306C3, revision or 1))
-    (folder / "spec").write_text(
-        f"Name: {name}\nEpoch: 2\nVersion: 2.1\nRelease: {release}\nSummary: x\nLicense: x\nBuildArch: noarch\n"
-        f"{header}\n%description\n%install\ninstall -D -m 644 {folder}/payload %{{buildroot}}{path}\n%files\n{path}\n"
-    )
-    run("rpmbuild", "-bb", folder / "spec", home=folder)
-    return folder / "rpmbuild" / "RPMS" / "noarch" / f"{name}-2.1-{release}.noarch.rpm"
 
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rpm")
-    (folder / ".rpmmacros").write_text(f"%_gpg_name test\n%__gpg {shutil.which('gpg')}\n%_dbpath {folder}/db\n")
-    run("gpg", "--batch", "--passphrase", "", "--quick-generate-key", "test", "rsa2048", home=folder)
-    (folder / "key").write_bytes(run("gpg", "--export", "--armor", home=folder))
-    signed = [
-        build(folder, "microcode_ctl", "22.2.el9", revision=0x22),
-        build(folder, "microcode_ctl", "73.el9", revision=0x28),
-        build(folder, "rival", "1.el9", "Obsoletes: microcode_ctl"),
-        build(folder, "needy", "1.el9", "Requires: absent"),
-        build(folder, "extra", "1.el9"),
-        build(folder, "kernel-core", "5.el9"),
-        build(folder, "kernel-modules", "5.el9"),
-    ]
-    run("rpmsign", "--addsign", *signed, home=folder)
-    run("gpgconf", "--kill", "gpg-agent", home=folder)
-    build(folder, "unsigned", "1.el9")
-    run("createrepo_c", folder / "rpmbuild" / "RPMS", home=folder)
+    builder = rpms.Builder(folder)
+
+    def build(name, release, header="", revision=1):
+        """Its files lie inside the folder, so installing it changes nothing outside."""
+        path = folder / "files" / name / "intel-ucode" / "06-3c-03"
+        return builder.build(name, release, header, {path: intel_update(0x306C3, revision)})
+
+    builder.sign(
+        build("microcode_ctl", "22.2.el9", revision=0x22),
+        build("microcode_ctl", "73.el9", revision=0x28),
+        build("rival", "1.el9", "Obsoletes: microcode_ctl"),
+        build("needy", "1.el9", "Requires: absent"),
+        build("extra", "1.el9"),
+        build("kernel-core", "5.el9"),
+        build("kernel-modules", "5.el9"),
+    )
+    build("unsigned", "1.el9")
+    builder.run("createrepo_c", folder / "rpmbuild" / "RPMS")
     return folder
 
 

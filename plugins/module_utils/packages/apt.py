@@ -14,11 +14,12 @@ from .manager import Package, PackageManager, Transaction
 
 _ARCHIVES = "/var/cache/apt/archives"
 _LOG = "/var/log/dpkg.log"
-_QUIETLY = ["env", "DEBIAN_FRONTEND=noninteractive", "NEEDRESTART_SUSPEND=1"]
-_INSTALL = [
-    *("apt-get", "install", "--yes", "--no-install-recommends", "--allow-downgrades", "--allow-change-held-packages"),
+QUIETLY = ["env", "DEBIAN_FRONTEND=noninteractive", "NEEDRESTART_SUSPEND=1"]
+INSTALL = [
+    *("apt-get", "install", "--yes", "--no-install-recommends"),
     *("-o", "Dpkg::Options::=--force-confold", "-o", "DPkg::Lock::Timeout=300"),
 ]
+_PIN = [*INSTALL, "--allow-downgrades", "--allow-change-held-packages"]
 _MARKS = {"held": ("unhold", "hold"), "automatic": ("manual", "auto")}
 
 
@@ -80,15 +81,15 @@ class Apt(PackageManager):
         self.run(["mkinitramfs", "-o", path, release])
 
     def simulate(self, paths: List[str]) -> Transaction:
-        steps = self.run([*_INSTALL, "--simulate", *paths])
+        steps = self.run([*_PIN, "--simulate", *paths])
         installs = re.findall(r"^Inst ([^\s:]+)\S* (?:\[\S+\] )?\((\S+)", steps, re.MULTILINE)
         return Transaction(dict(installs), re.findall(r"^(?:Remv|Purg) (\S+)", steps, re.MULTILINE))
 
     def install(self, paths: List[str], shielded: bool) -> None:
-        self.run([*_QUIETLY, *_INSTALL, "--no-remove", *paths], shielded)
+        self.run([*QUIETLY, *_PIN, "--no-remove", *paths], shielded)
 
     def put_back(self, paths: List[str], added: List[str], shielded: bool) -> None:
-        dpkg = [*_QUIETLY, "dpkg", "--force-confold"]
+        dpkg = [*QUIETLY, "dpkg", "--force-confold"]
         if paths:
             self.run([*dpkg, "--install", *paths], shielded)
         if added:

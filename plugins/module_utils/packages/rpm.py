@@ -28,7 +28,7 @@ class Rpm(PackageManager):
 
     def __init__(self) -> None:
         dnf = bool(commands.which("dnf"))
-        self._tool = "dnf" if dnf else "yum"
+        self.tool = "dnf" if dnf else "yum"
         self._query = ["dnf", "repoquery", "--disableplugin=versionlock"] if dnf else ["repoquery", "--show-duplicates"]
         self._download = ["dnf", "download"] if dnf else ["yumdownloader"]
 
@@ -38,6 +38,12 @@ class Rpm(PackageManager):
     def available(self, names: List[str]) -> Dict[str, List[str]]:
         found = set(_packages(self.run([*self._query, "--quiet", "--queryformat", _FORMAT, *names])))
         return {name: sorted((p.version for p in found if p.name == name), key=version_key) for name in names}
+
+    def repositories_with(self, names: List[str], options: List[str]) -> List[str]:
+        """The repositories that have any of these packages, even where a module hides them."""
+        unhidden = ["--assumeyes", "--setopt=*.module_hotfixes=1"] if self.tool == "dnf" else []
+        query = [*self._query, *unhidden, *options, "--quiet", "--queryformat", "%{repoid}\n"]
+        return sorted(set(self.run([*query, *names]).split())) if names else []
 
     def history(self) -> List[Package]:
         found: List[Package] = []
@@ -64,9 +70,7 @@ class Rpm(PackageManager):
     def download(self, wanted: str, folder: str) -> None:
         self.run([*self._download, "--quiet", "--disableplugin=versionlock", "--destdir", folder, wanted])
         for name in os.listdir(folder):
-            # Unlike installing, downloading checks no signature, and rpm alone accepts a package that has none.
-            verdict = commands.run(["rpm", "--checksig", os.path.join(folder, name)], timeout=TIMEOUT, check=False)
-            if not re.search(r": .*\b(signatures|pgp|gpg)\b.* OK$", verdict.strip()) or "NOT OK" in verdict:
+            if not is_trusted(os.path.join(folder, name)):
                 raise HostError(f"{wanted} is not signed with a key that rpm trusts. Give it as a file with a sha256.")
 
     def spec(self, package: Package) -> str:
@@ -106,16 +110,16 @@ class Rpm(PackageManager):
     def mark(self, mark: str, names: List[str], wanted: bool) -> None:
         locks = [line for name, line in self._locks() if name in names]
         if locks:
-            self.run([self._tool, "--quiet", "versionlock", "delete", *locks])
+            self.run([self.tool, "--quiet", "versionlock", "delete", *locks])
         if wanted:
             installed = self.installed()
             specs = [self.spec(Package(name, installed[name])) for name in names]
-            self.run([self._tool, "--quiet", "versionlock", "add", *specs])
+            self.run([self.tool, "--quiet", "versionlock", "add", *specs])
 
     def pin_problems(self) -> List[str]:
         if os.path.exists(self._lock_file(".conf")):
             return []
-        plugin = "python3-dnf-plugin-versionlock" if self._tool == "dnf" else "yum-plugin-versionlock"
+        plugin = "python3-dnf-plugin-versionlock" if self.tool == "dnf" else "yum-plugin-versionlock"
         return [f"holding a package needs {plugin}; install it."]
 
     def _locks(self) -> List[List[str]]:
@@ -124,7 +128,13 @@ class Rpm(PackageManager):
         return [[lock.group(1), lock.group(0)] for lock in locks]
 
     def _lock_file(self, suffix: str) -> str:
-        return f"{_PLUGINS[self._tool]}/versionlock{suffix}"
+        return f"{_PLUGINS[self.tool]}/versionlock{suffix}"
+
+
+def is_trusted(path: str) -> bool:
+    """Unlike installing, downloading checks no signature, and rpm alone accepts a package that has none."""
+    verdict = commands.run(["rpm", "--checksig", path], timeout=TIMEOUT, check=False)
+    return bool(re.search(r": .*\b(signatures|pgp|gpg)\b.* OK$", verdict.strip())) and "NOT OK" not in verdict
 
 
 def _packages(listing: str) -> List[Package]:

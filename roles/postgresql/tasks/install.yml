@@ -11,6 +11,7 @@
   ansible.builtin.include_tasks: install_{{ ansible_facts.os_family }}.yml
   vars:
     __postgresql_needs_server: "{{ 'server' in __postgresql_found.value.missing }}"
+    __postgresql_from_pgdg: "{{ __postgresql_needs_server and postgresql_source == 'pgdg' }}"
     __postgresql_wanted: >-
       {{ [__postgresql_driver] + (__postgresql_packages[postgresql_source] if __postgresql_needs_server else []) }}
 

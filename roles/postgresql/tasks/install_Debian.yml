@@ -2,6 +2,7 @@
 - name: Install without a default cluster
   vars:
     __postgresql_drop_in: /etc/postgresql-common/createcluster.d/perflab.conf
+    __postgresql_no_cluster: "create_main_cluster = false\n"
   block:
     - name: Install the cluster tools, which create no cluster themselves
       ansible.builtin.apt:
@@ -10,11 +11,18 @@
         install_recommends: false
       when: __postgresql_needs_server
 
+    - name: Make their folder for extra settings
+      ansible.builtin.file:
+        path: "{{ __postgresql_drop_in | dirname }}"
+        state: directory
+        mode: u+rwx
+      when: __postgresql_needs_server
+
     - name: Tell them to create none
-      ansible.builtin.lineinfile:
-        path: "{{ __postgresql_drop_in }}"
-        line: create_main_cluster = false
-        create: true
+      ansible.builtin.copy:
+        dest: "{{ __postgresql_drop_in }}"
+        content: "{{ __postgresql_no_cluster }}"
+        force: false
         mode: "0644"
       when: __postgresql_needs_server
 
@@ -26,19 +34,32 @@
       failed_when: __postgresql_creates.stdout != 'off'
       when: __postgresql_needs_server
 
-    - name: Add the PostgreSQL project's repository, with the distribution's own helper
-      ansible.builtin.command:
-        argv: [/usr/share/postgresql-common/pgdg/apt.postgresql.org.sh, -y]
-        creates: /etc/apt/sources.list.d/pgdg.*
-      when: __postgresql_needs_server and postgresql_source == 'pgdg'
-
-    - name: Install the packages
+    - name: Install the distribution's packages
       ansible.builtin.apt:
         name: "{{ __postgresql_wanted }}"
         update_cache: "{{ not __postgresql_needs_server }}"
         install_recommends: false
+      when: not __postgresql_from_pgdg
+
+    - name: Install the PostgreSQL project's packages, without enabling its repository
+      perflab.mitigations.steps:
+        steps:
+          - name: install
+            call: packages.pgdg.install_debs
+            args:
+              names: "{{ __postgresql_wanted }}"
+            timeout: 3600
+      changed_when: true
+      when: __postgresql_from_pgdg
   always:
-    - name: Leave later installations as they were
+    - name: Read back the setting's file
+      ansible.builtin.stat:
+        path: "{{ __postgresql_drop_in }}"
+        checksum_algorithm: sha256
+      register: __postgresql_written
+
+    - name: Remove it if it holds only what we wrote
       ansible.builtin.file:
         path: "{{ __postgresql_drop_in }}"
         state: absent
+      when: __postgresql_written.stat.checksum | default('') == __postgresql_no_cluster | hash('sha256')

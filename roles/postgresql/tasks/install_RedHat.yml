@@ -1,24 +1,19 @@
 ---
-- name: Add the PostgreSQL project's repository
-  when: __postgresql_needs_server and postgresql_source == 'pgdg'
-  block:
-    - name: Trust its key
-      ansible.builtin.rpm_key:
-        key: "{{ postgresql_repository_key }}"
-      when: postgresql_repository_key | length > 0
-
-    - name: Install its definition
-      ansible.builtin.package:
-        name: "{{ postgresql_repository }}"
-      when: postgresql_repository | length > 0
-
-    - name: Disable the distribution's module, which hides the project's packages
-      ansible.builtin.command:
-        argv: [dnf, --assumeyes, module, disable, postgresql]
-      changed_when: true
-      when: ansible_facts.distribution_major_version == '8'
-
 # These packages create no cluster and enable no service.
-- name: Install the packages
+- name: Install the distribution's packages
   ansible.builtin.package:
     name: "{{ __postgresql_wanted }}"
+  when: not __postgresql_from_pgdg
+
+- name: Install the PostgreSQL project's packages, without enabling its repository
+  perflab.mitigations.steps:
+    steps:
+      - name: install
+        call: packages.pgdg.install_rpms
+        args:
+          names: "{{ __postgresql_wanted }}"
+          repository: "{{ postgresql_repository }}"
+          key: "{{ postgresql_repository_key }}"
+        timeout: 3600
+  changed_when: true
+  when: __postgresql_from_pgdg

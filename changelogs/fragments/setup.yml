@@ -1,0 +1,13 @@
+---
+breaking_changes:
+  - arangobench workloads whose requests could collide are refused at planning. These are the test cases that make their
+    own keys, with several threads and more than about 10,000 requests, and those that read what they inserted, with
+    ``async``. Use one thread, leave ``async`` out, or use the test case ``document``.
+  - The study presets no longer warm up where their studies did not, and ``2ndquadrant`` uses its study's
+    ``shared_buffers``, checkpoints, ``work_mem`` and serial query plans, which need PostgreSQL 9.6 or later.
+    Do not compare their results with those of earlier releases.
+bugfixes:
+  - "``bench_postgresql.source: pgdg`` no longer enables the repository or disables EL8's ``postgresql`` module.
+    On a host where an earlier release did, remove ``/etc/apt/sources.list.d/pgdg.*`` or the package
+    ``pgdg-redhat-repo``, and run ``dnf module reset postgresql``, unless you want them."
+  - The ``previous`` kernel is always of the running kernel's flavour, also for ``+debug``, ``+rt``, ``+64k`` and UEK.
