@@ -1,0 +1,28 @@
+"""Which CPUs this process may use, and the core and NUMA node of each."""
+
+import glob
+import os
+import re
+from typing import Dict, List
+
+from . import files
+
+_CPUS = "/sys/devices/system/cpu"
+
+
+def read() -> List[Dict[str, int]]:
+    """A core is named by its lowest CPU, which is unique on the host. The kernel's core_id repeats in each socket."""
+    # The kernel leaves out of this set the CPUs that are offline, or outside our cpuset.
+    return [{"cpu": cpu, "core": _core(cpu), "node": _node(cpu)} for cpu in sorted(os.sched_getaffinity(0))]
+
+
+def _core(cpu: int) -> int:
+    """The list is ascending, as in 0,96 or 4-7. Some sandboxes have none."""
+    lowest = re.match(r"\d+", files.read_value(f"{_CPUS}/cpu{cpu}/topology/thread_siblings_list"))
+    return int(lowest.group()) if lowest else cpu
+
+
+def _node(cpu: int) -> int:
+    """A kernel without NUMA has no link to a node."""
+    links = glob.glob(f"{_CPUS}/cpu{cpu}/node[0-9]*")
+    return int(links[0].rpartition("node")[2]) if links else 0
