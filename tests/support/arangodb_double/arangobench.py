@@ -12,6 +12,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "share/arangodb3"))
 from program_options import VERSION, address, fatal, log, read
 
+THREADS = "concurrency" if VERSION < (3, 10) else "threads"
 OPTIONS = {
     "server.endpoint": "",
     "server.username": "root",
@@ -20,15 +21,18 @@ OPTIONS = {
     "collection": "ArangoBenchmark",
     "requests": "1000",
     "complexity": "1",
-    "concurrency": "1",
+    THREADS: "1",
     "async": "false",
     "progress": "true",
 }
 BATCHES = {"batch-size": "0"}
-options = read(OPTIONS | BATCHES) if VERSION < (3, 12, 3) else read(OPTIONS, BATCHES) | BATCHES
+OLD_NAMES = {"concurrency": THREADS}
+options = (
+    read(OPTIONS | BATCHES, (), OLD_NAMES) if VERSION < (3, 12, 3) else read(OPTIONS, BATCHES, OLD_NAMES) | BATCHES
+)
 if options["server.password"] is None:
     options["server.password"] = input("Please specify a password: ")
-requests, threads, batch_size = (int(options[name]) for name in ("requests", "concurrency", "batch-size"))
+requests, threads, batch_size = (int(options[name]) for name in ("requests", THREADS, "batch-size"))
 credentials = base64.b64encode(f"{options['server.username']}:{options['server.password']}".encode()).decode()
 headers = {"Authorization": f"Basic {credentials}"}
 document = json.dumps({f"test{number}": "some value" for number in range(int(options["complexity"]))}).encode() + b"\n"

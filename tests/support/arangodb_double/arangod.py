@@ -20,7 +20,6 @@ MMFILES_OPTIONS = {"wal.logfile-size": "33554432"}
 OPTIONS = {
     "server.endpoint": "",
     "server.authentication": "true",
-    "server.storage-engine": "auto",
     "server.statistics": "true",
     "server.maximal-queue-size": "4096",
     "database.directory": "",
@@ -33,7 +32,13 @@ OPTIONS = {
     "rocksdb.block-cache-size": "0",
     "cache.size": "0",
 }
-options = read(OPTIONS | MMFILES_OPTIONS) if VERSION < (3, 7) else read(OPTIONS, MMFILES_OPTIONS)
+ENGINE = {"server.storage-engine": "auto"}
+if VERSION < (3, 7):
+    options = read(OPTIONS | ENGINE | MMFILES_OPTIONS)
+elif VERSION < (3, 12):
+    options = read(OPTIONS | ENGINE, MMFILES_OPTIONS)
+else:
+    options = read(OPTIONS, ENGINE | MMFILES_OPTIONS) | {"server.storage-engine": "rocksdb"}
 database = Path(options["database.directory"])
 waiting = queue.Queue(int(options["server.maximal-queue-size"]))
 ready_at = time.monotonic() + 0.2

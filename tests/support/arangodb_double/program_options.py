@@ -21,17 +21,21 @@ def fatal(message):
     sys.exit(1)
 
 
-def read(defaults, obsolete=()):
+def read(defaults, obsolete=(), old_names=None):
+    options = {"configuration": None, **defaults}
     if "--version" in sys.argv:
         print(f"{VERSION_TEXT}\n\narchitecture: 64bit\nlicense: community")
         sys.exit()
     if "--dump-options" in sys.argv and VERSION >= (3, 4):
-        print(json.dumps({name: {"obsolete": name in obsolete} for name in [*defaults, *obsolete]}))
+        # Obsolete options and old names are accepted, but not listed.
+        print(json.dumps({name: {"obsolete": False} for name in options}))
         sys.exit()
-    options = {"configuration": None, **defaults}
     for argument in sys.argv[1:]:
         name, _, value = argument.removeprefix("--").partition("=")
-        if name not in options and name not in obsolete:
+        name = (old_names or {}).get(name, name)
+        if name in obsolete:
+            continue
+        if name not in options:
             fatal(f"Error while processing command-line options: unknown option '--{name}'")
         options[name] = re.sub(r"@([^@]*)@", lambda found: os.environ.get(found[1], "") if found[1] else "@", value)
     if options["configuration"] != "none":
