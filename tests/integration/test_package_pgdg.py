@@ -110,6 +110,19 @@ def test_an_apt_source_that_the_host_had_is_used_and_stays(debian, tmp_path):
     assert contents(debian / "etc") == before
 
 
+def test_taking_away_what_a_pin_added_keeps_its_settings(debian, tmp_path, monkeypatch):
+    dpkg = f'#!/bin/sh\nexec {shutil.which("dpkg")} --root={debian} --log=/dev/null "$@"\n'
+    (tmp_path / "dpkg").write_text(dpkg)
+    (tmp_path / "dpkg").chmod(0o755)
+    monkeypatch.setattr(commands, "PATH", f"{tmp_path}{os.pathsep}{commands.PATH}")
+    manager = apt.Apt()
+    manager.install([build_deb(tmp_path, "database", "1", conffile="database.conf")["file"]], shielded=False)
+    (debian / "database.conf").write_text("the user's")
+    manager.put_back([], ["database"], shielded=False)
+    assert "database" not in manager.installed()
+    assert (debian / "database.conf").read_text() == "the user's"
+
+
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     """EL8's repository with its module, the project's, and the package that defines the project's."""

@@ -51,12 +51,15 @@ def microcode_versions(guest):
     return oldest, installed
 
 
-def build_deb(folder, name, version, control=""):
+def build_deb(folder, name, version, control="", conffile=None):
     """A package source, as a user would give it."""
     root = folder / f"{name}-{version}"
     (root / "DEBIAN").mkdir(parents=True)
     fields = f"Package: {name}\nVersion: {version}\nArchitecture: all\nMaintainer: test\nDescription: test\n{control}"
     (root / "DEBIAN" / "control").write_text(fields)
+    if conffile:
+        (root / conffile).write_text("packaged")
+        (root / "DEBIAN" / "conffiles").write_text(f"/{conffile}\n")
     path = folder / f"{name}_{version}_all.deb"
     subprocess.run(["dpkg-deb", "--root-owner-group", "--build", root, path], check=True, capture_output=True)
     return {"file": str(path), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}

@@ -93,7 +93,8 @@ class Apt(PackageManager):
         if paths:
             self.run([*dpkg, "--install", *paths], shielded)
         if added:
-            self.run([*dpkg, "--force-remove-reinstreq", "--purge", *added], shielded)
+            # Purging would also delete settings and data, such as a database package's clusters.
+            self.run([*dpkg, "--force-remove-reinstreq", "--remove", *added], shielded)
         # A trigger left by an interrupted installation would rebuild the initramfs at the next one.
         self.run([*dpkg, "--configure", "--pending"], shielded)
 

@@ -4,17 +4,18 @@ Its image goes in a folder that grub-mkconfig and kernel-install never search, a
 default entry cannot move, no kernel is evicted, and the image keeps its signature.
 """
 
+import contextlib
 import glob
 import os
+import re
 import shutil
 import struct
 import tempfile
-from typing import Any, List, Tuple
+from typing import Any, Dict, List, Tuple
 
 from ..system import files
 from ..system.commands import HostError, which
-from .manager import PackageManager
-from .record import Record, copy_whole
+from .record import DRAFT, Record, copy_whole
 
 RELEASE = r"\d[A-Za-z0-9._+~-]{0,63}"
 FOLDER = "/boot/perflab-kernels"
@@ -22,6 +23,7 @@ INSTALLED_IMAGE = "/boot/vmlinuz-{}"
 _CONFIG = "/boot/config-{}"
 _MODULES = "/lib/modules/{}"
 _MODULES_ASIDE = "/lib/modules/.{}.perflab"
+_MARK = ".perflab"  # in a folder of modules; it lists the entries that we put there
 _SECURE_BOOT = "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 
 
@@ -29,7 +31,7 @@ def release_of(kernel: Any) -> str:
     return str(kernel["release"] if isinstance(kernel, dict) else kernel)
 
 
-def installed_releases(manager: PackageManager) -> List[str]:
+def installed_releases() -> List[str]:
     prefix = INSTALLED_IMAGE.format("")
     releases = [path[len(prefix) :] for path in glob.glob(prefix + "*")]
     return [release for release in releases if "rescue" not in release and os.path.isdir(_MODULES.format(release))]
@@ -39,7 +41,7 @@ def provide(record: Record, kernel: Any) -> Tuple[str, str]:
     """The image and initramfs of a kernel, made unless they are there."""
     release = release_of(kernel)
     image, initramfs = f"{FOLDER}/vmlinuz-{release}", f"{FOLDER}/initrd-{release}"
-    if release in installed_releases(record.manager):
+    if release in installed_releases():
         image = INSTALLED_IMAGE.format(release)
         if os.path.exists(record.manager.initramfs.format(release)):
             return image, record.manager.initramfs.format(release)
@@ -56,8 +58,15 @@ def provide(record: Record, kernel: Any) -> Tuple[str, str]:
 
 
 def remove_all(record: Record) -> None:
-    files.remove_folder(FOLDER)
-    for release in record.data["kernels"]:
+    """Removes what provide made, and the variants' microcode. Anything else in those folders stays."""
+    unpacked = list(record.data["kernels"])
+    made = [DRAFT, *(f"vmlinuz-{release}" for release in unpacked)]
+    made += [f"initrd-{release}" for release in (*unpacked, *installed_releases())]
+    for name in os.listdir(FOLDER) if os.path.isdir(FOLDER) else []:
+        if name in made or re.fullmatch(r"microcode-[0-9a-f]{12}\.cpio", name):
+            files.remove(os.path.join(FOLDER, name))
+    _remove_if_empty(FOLDER)
+    for release in unpacked:
         _remove(record, release)
 
 
@@ -100,7 +109,8 @@ def _place(record: Record, release: str, root: str, image: str) -> None:
 
     if release in record.data["kernels"]:
         _remove(record, release)
-    before = record.data["kernels"][release] = {"modules": os.path.exists(modules), "config": os.path.exists(config)}
+    before = {"modules": os.path.exists(modules), "config": os.path.exists(config), "marked": True}
+    record.data["kernels"][release] = before
     record.save()
 
     shutil.move(packaged_image, image)
@@ -110,7 +120,10 @@ def _place(record: Record, release: str, root: str, image: str) -> None:
     if before["modules"]:
         # Headers and removed kernels leave such a folder.
         os.rename(modules, _MODULES_ASIDE.format(release))
-    shutil.move(unpacked, modules)
+    entries = os.listdir(unpacked)
+    files.write(os.path.join(modules, _MARK), "\n".join(entries))
+    for name in entries:
+        shutil.move(os.path.join(unpacked, name), os.path.join(modules, name))
     record.manager.run(["depmod", release])
     if which("restorecon"):
         record.manager.run(["restorecon", "-R", os.path.realpath(modules), FOLDER])
@@ -126,13 +139,61 @@ def _first(root: str, release: str, *patterns: str) -> str:
 def _remove(record: Record, release: str) -> None:
     before = record.data["kernels"][release]
     modules, aside = _MODULES.format(release), _MODULES_ASIDE.format(release)
-    if os.path.exists(INSTALLED_IMAGE.format(release)):
-        # Someone has since installed it for real, and these files are now that package's.
-        shutil.rmtree(aside, ignore_errors=True)
-        return
-    if not before["config"]:
-        files.remove(_CONFIG.format(release))
-    if os.path.exists(modules) and (os.path.exists(aside) or not before["modules"]):
-        shutil.rmtree(modules)
+    # If someone has since installed it for real, these files are now that package's.
+    if (
+        not os.path.exists(INSTALLED_IMAGE.format(release))
+        and f"linux-modules-{release}" not in record.manager.installed()
+    ):
+        if not before["config"]:
+            files.remove(_CONFIG.format(release))
+        for name in _our_entries(modules, aside, before):
+            _remove_entry(os.path.join(modules, name))
+    files.remove(os.path.join(modules, _MARK))
+    _remove_if_empty(modules)
     if os.path.exists(aside):
-        os.rename(aside, modules)
+        _move_back(aside, modules)
+
+
+def _our_entries(modules: str, aside: str, before: Dict[str, bool]) -> List[str]:
+    """Headers or DKMS may have added others since."""
+    present = os.listdir(modules) if os.path.isdir(modules) else []
+    if not before.get("marked"):
+        # Release 0.1.0 left no mark, and only its record tells that it made the folder.
+        made = os.path.exists(aside) or not before["modules"]
+        return [name for name in present if made and not _leads_to_headers(os.path.join(modules, name))]
+    listed = files.read_value(os.path.join(modules, _MARK)).splitlines()
+    # depmod wrote the indexes.
+    return [name for name in present if listed and (name in listed or name.startswith("modules."))]
+
+
+def _leads_to_headers(path: str) -> bool:
+    return os.path.islink(path) and os.path.isdir(path)
+
+
+def _move_back(aside: str, path: str) -> None:
+    """Where a package has since put a file of the same name, it would have replaced this one."""
+    if not os.path.lexists(path):
+        os.rename(aside, path)
+        return
+    if _is_folder(aside) and _is_folder(path):
+        for name in os.listdir(aside):
+            _move_back(os.path.join(aside, name), os.path.join(path, name))
+        _remove_if_empty(aside)
+    elif not _is_folder(aside):
+        files.remove(aside)
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _remove_entry(path: str) -> None:
+    if _is_folder(path):
+        shutil.rmtree(path)
+    else:
+        files.remove(path)
+
+
+def _remove_if_empty(folder: str) -> None:
+    with contextlib.suppress(OSError):
+        os.rmdir(folder)

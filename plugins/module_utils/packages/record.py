@@ -12,6 +12,7 @@ from ..system.commands import HostError
 from ..system.versions import choose
 from .manager import Package, PackageManager
 
+DRAFT = ".perflab-draft"
 _BOOT_FILES = ("/boot/vmlinuz-*", "/boot/initr*", "/boot/grub*/grub.cfg", "/boot/loader/entries/*")
 
 
@@ -104,7 +105,7 @@ def boot_digests() -> Dict[str, str]:
 
 def copy_whole(source: str, target: str) -> None:
     """After a power cut the target is as it was, or complete."""
-    draft = os.path.join(os.path.dirname(target), ".perflab-draft")
+    draft = os.path.join(os.path.dirname(target), DRAFT)
     try:
         shutil.copy(source, draft)
         os.sync()

@@ -61,7 +61,7 @@ class Resolver:
     def _kernel(self, wanted: Any) -> Any:
         if isinstance(wanted, dict):
             return self._kernel_source(wanted)
-        installed = kernel_images.installed_releases(self.manager)
+        installed = kernel_images.installed_releases()
         release: Optional[str] = wanted
         if wanted in _PREVIOUS:
             had = filter(None, map(self.manager.release_of, self.manager.history()))
@@ -82,7 +82,7 @@ class Resolver:
         release = source.get("release") or (named and named.group(1))
         if not release or not re.fullmatch(kernel_images.RELEASE, release):
             raise HostError(f"the name {name} does not tell the kernel's release. Give it as `release`.")
-        if release == self.running or release in kernel_images.installed_releases(self.manager):
+        if release == self.running or release in kernel_images.installed_releases():
             raise HostError(f"{release} is installed, and two kernels cannot share one folder of modules.")
         if "unsigned" in name and kernel_images.secure_boot():
             raise HostError(f"Secure Boot is on, and {name} is unsigned.")
@@ -132,7 +132,7 @@ class Resolver:
             release = kernel_images.release_of(kernel)
             if by_release.setdefault(release, kernel) != kernel:
                 raise HostError(f"two different kernels have the release {release}, and so one folder of modules.")
-        unpacked = set(by_release) - {self.running, *kernel_images.installed_releases(self.manager)}
+        unpacked = set(by_release) - {self.running, *kernel_images.installed_releases()}
         archives = {repr(sorted(variant["packages"].items())) for variant in variants if variant["packages"]}
         # One more archive gives other kernels the default's microcode, or every variant the pinned one.
         needed = _MICROCODE_BYTES * (len(archives) + bool(by_release or pinned))

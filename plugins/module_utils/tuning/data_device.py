@@ -94,7 +94,7 @@ def mounted_folders(home: str) -> List[str]:
 
 def wipe(home: str) -> bool:
     """Leaves each device that still has a filesystem of ours empty."""
-    devices = list(filter(None, map(_device, _records(home))))
+    devices = [device for device in map(_device, _records(home)) if device and _is_ours(home, device)]
     for device in devices:
         commands.run(["wipefs", "--all", device])
         with open(os.open(device, os.O_WRONLY | os.O_EXCL), "wb") as raw:
@@ -108,7 +108,9 @@ def wipe(home: str) -> bool:
 
 
 def _is_ours(home: str, device: str) -> bool:
-    return _signature(device).get("UUID") in [record["uuid"] for record in _records(home)]
+    """A partition table that someone has since written may leave our filesystem's signature in place."""
+    found = _signature(device)
+    return "PTTYPE" not in found and found.get("UUID") in [record["uuid"] for record in _records(home)]
 
 
 def _is_mounted(record: Dict[str, Any]) -> bool:

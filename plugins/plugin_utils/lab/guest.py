@@ -96,6 +96,8 @@ class Guest:
 
     def running(self) -> bool:
         """QEMU locks its pid file while it lives, so a stale file or a reused process id cannot mislead."""
+        if not self._is_ours():
+            return False
         try:
             with (self.folder / "qemu.pid").open() as pid_file:
                 fcntl.lockf(pid_file, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -107,11 +109,15 @@ class Guest:
 
     def start(self, *, fresh: bool = False) -> bool:
         """Returns once ssh answers, with whether this call started the guest."""
+        if self.folder.exists() and not self._is_ours() and any(self.folder.iterdir()):
+            raise Refused(f"lab_home: {self.folder} is no lab guest's folder. Choose another lab_home or lab_name.")
         if fresh:
             self.cut_power()
         started = not self.running()
         if started:
-            if fresh or (self.folder / "image").resolve() != self.image.resolve():
+            # The ssh configuration is written last, so a folder without one is unfinished.
+            finished = (self.folder / "ssh_config").exists()
+            if fresh or not finished or (self.folder / "image").resolve() != self.image.resolve():
                 self._create()
             self._write_ssh_config()
             self._run(self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text())))
@@ -192,17 +198,23 @@ class Guest:
         except OSError:
             return False
 
+    def _is_ours(self) -> bool:
+        """A guest's folder is marked by its link to one of the lab's images."""
+        link = self.folder / "image"
+        return link.is_symlink() and bool(re.fullmatch(r".*/images/\w+-[0-9a-f]{12}", os.readlink(link)))
+
     def _create(self) -> None:
-        if self.folder.exists():
+        if self._is_ours():
             shutil.rmtree(self.folder)
-        self.folder.mkdir(mode=0o700, parents=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+        (self.folder / "image").symlink_to(self.image)
         create = ["qemu-img", "create", "-f", "qcow2"]
         self._run([*create, "-F", "qcow2", "-b", str(self.image / "disk.qcow2"), "system.qcow2"])
         for empty in ("data.qcow2", "spare.qcow2"):
             self._run([*create, empty, "2G"])
         if self.flavour == "uefi":
             shutil.copyfile(UEFI_VARIABLES, self.folder / "firmware-variables.fd")
-        (self.folder / "image").symlink_to(self.image)
 
     def _write_ssh_config(self) -> None:
         settings = {

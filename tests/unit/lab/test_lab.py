@@ -1,5 +1,8 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from ansible_collections.perflab.mitigations.plugins.module_utils.system import commands
@@ -44,8 +47,25 @@ def test_the_only_forward_is_on_loopback():
 def test_a_stale_pid_file_is_no_running_guest(tmp_path):
     guest = lab.Guest(tmp_path, "one", 2222)
     guest.folder.mkdir(parents=True)
+    (guest.folder / "image").symlink_to(guest.image)
     (guest.folder / "qemu.pid").write_text("1\n")
     assert not guest.stop()
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_somebodys_own_guest_is_neither_replaced_nor_stopped(tmp_path, fresh):
+    guest = lab.Guest(tmp_path, "one", 2222)
+    guest.folder.mkdir(parents=True)
+    (guest.folder / "system.qcow2").write_text("theirs")
+    hold = (
+        "import fcntl, sys; file = open('qemu.pid', 'w'); fcntl.lockf(file, fcntl.LOCK_EX); print(); sys.stdin.read()"
+    )
+    with subprocess.Popen([sys.executable, "-uc", hold], cwd=guest.folder, stdin=PIPE, stdout=PIPE) as their_qemu:
+        their_qemu.stdout.readline()
+        with pytest.raises(Refused, match="no lab guest's folder"):
+            guest.start(fresh=fresh)
+        assert not guest.stop()
+    assert (guest.folder / "system.qcow2").read_text() == "theirs"
 
 
 def test_missing_tools_are_named_by_their_packages(tmp_path, monkeypatch):

@@ -41,7 +41,7 @@ class Host(package_apt.Apt):
 
 @pytest.fixture
 def resolve(monkeypatch):
-    monkeypatch.setattr(kernel_images, "installed_releases", lambda manager: [RUNNING])
+    monkeypatch.setattr(kernel_images, "installed_releases", lambda: [RUNNING])
     monkeypatch.setattr(kernel_images, "secure_boot", lambda: False)
     monkeypatch.setattr(microcode, "this_cpu", lambda: microcode.Cpu(microcode.INTEL, 1, 1))
 
