@@ -17,7 +17,7 @@
   gather_facts: false
   # Each host goes at its own pace, and keeps its fork until it is back in its default boot.
   strategy: ansible.builtin.host_pinned  # noqa: run-once[play]
-  serial: "{{ (hostvars | default({})).values() | map(attribute='bench_parallel', default=0) | map('int') | max | default(0) }}"
+  serial: "{{ hostvars.localhost.campaign_hosts_at_once | default(0) }}"
   become: &become "{{ campaign_settings.bench_dedicated_host }}"
   # An unreachable host would skip every rescue, and with it the restore and the summary.
   ignore_unreachable: true

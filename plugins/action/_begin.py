@@ -1,6 +1,8 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
+"""Decides what all hosts of a command share: the results folder, and how many of them run at once."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -10,10 +12,14 @@ from ..plugin_utils.campaign import resume
 
 
 class ActionModule(Action):
-    ARGUMENTS = {"given": {"type": "str"}, "resume": {"type": "bool", "default": True}}
+    ARGUMENTS = {"restoring": {"type": "bool", "required": True}}
     _supports_check_mode = True
     _requires_connection = False
 
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
-        hosts = list(self.variables["ansible_play_hosts_all"])
-        return {"path": str(resume.results_folder(args["given"], hosts, args["resume"]))}
+        hosts, settings = list(self.variables["ansible_play_hosts"]), self.variable("campaign_settings")
+        folder = resume.results_folder(settings["bench_results"], hosts, settings["bench_resume"] != "never")
+        if not args["restoring"]:
+            resume.check_writable(folder, hosts, linked=not settings["bench_results"])
+        limits = [self.variables["hostvars"][host]["campaign_settings"]["bench_parallel"] or 0 for host in hosts]
+        return {"results": str(folder), "hosts_at_once": max(limits) or len(hosts)}

@@ -1,12 +1,15 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
+"""Chooses a variant for the next boot, unless it is the one running."""
+
 from __future__ import annotations
 
 import hashlib
 from typing import Any
 
 from ..module_utils.boot.default_boot import MARKER
+from ..module_utils.system.cmdline import blank
 from ..plugin_utils.ansible_glue.action import Action
 from ..plugin_utils.kernel import cmdline
 from ..plugin_utils.model.errors import Refused
@@ -27,22 +30,24 @@ class ActionModule(Action):
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
         own, remove = args["cmdline"], args["cmdline_remove"]
         if not args["marker"]:  # a campaign has parsed and checked its own
-            own, remove = cmdline.from_user(own, "grub_cmdline"), cmdline.from_user(remove, "grub_cmdline_remove")
+            own = cmdline.from_user(own, "grub_cmdline")
+            remove = list(map(blank, cmdline.from_user(remove, "grub_cmdline_remove")))
             problems = [*variants.parameter_problems(own), *variants.defeats(args["host_cmdline"], own, remove)]
             if problems:
                 raise Refused(*(f"grub_cmdline: {problem}" for problem in problems))
         # Without a trial to name, the request names itself, so that asking twice changes nothing.
-        request = repr([own, remove, args["files"], args["hold_units"]])
+        request = repr([list(map(blank, own)), remove, args["files"], args["hold_units"]])
         marker = MARKER + (args["marker"] or hashlib.sha256(request.encode()).hexdigest()[:12])
         parameters = cmdline.compose(args["host_cmdline"], own, remove, args["hold_units"], marker)
         staged = self.remote().call(
             "boot.default_boot.stage",
             {
-                "marker": marker,
                 "parameters": parameters,
+                "secrets": self.secret_parameters(),
                 "linux": args["files"].get("linux"),
                 "initrd": args["files"].get("initrd"),
                 "seconds": args["reboot_timeout"],
             },
         )
-        return {**staged, "parameters": parameters}
+        # A campaign proves its variant itself, with the reading that it takes anyway.
+        return {**staged, "to_prove": [] if args["marker"] else list(map(blank, parameters))}

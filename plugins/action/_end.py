@@ -1,46 +1,49 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
+"""Stores how a command left one host, and says what must fail the play."""
+
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
-from ..plugin_utils.analysis import schedule
 from ..plugin_utils.ansible_glue.action import Action
-from ..plugin_utils.campaign import loop, resume
+from ..plugin_utils.campaign import ending, loop, resume
+from ..plugin_utils.model.errors import Refused
 
 
 class ActionModule(Action):
     ARGUMENTS = {
         "results": {"required": True},
-        "purpose": {"required": True},
+        "restoring": {"type": "bool", "required": True},
         "claimed": {"type": "bool", "required": True},
         "measured": {"type": "bool", "required": True},
-        "facts": {"type": "dict", "default": {}},
+        "facts": {"type": "dict"},
         "differences": {"type": "list", "elements": "str"},
         "error": {"type": "str"},
     }
     _requires_connection = False
 
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
-        store = self.store(args["results"])
-        campaign = store.load()
-        plan, facts, differences = campaign["plan"], args["facts"], args["differences"] or []
-        untouched = bool(facts) and not (args["claimed"] or facts["recorded"] or facts["in_variant"])
-        restored = untouched or args["differences"] == []
-        error = args["error"] or (schedule.abandoned(plan, campaign["trials"]) if plan and args["measured"] else None)
-        if plan:
-            # A command that was refused must not mark a live campaign, or a finished one.
-            stored = args["measured"] or (args["claimed"] and resume.is_unfinished(campaign))
-        else:
-            stored = args["purpose"] != "restore" and len(self.variables["ansible_play_hosts_all"]) > 1
-        if stored:
-            campaign["ending"] = loop.add_ending(store, restored, differences, error)
-        problems = [error, *(f"not restored: {difference}" for difference in differences)]
-        if args["purpose"] == "restore" and not (restored or error or differences):
-            problems.append("not restored: the host runs a variant; set bench_dedicated_host to reboot it")
-        result = {"stored": stored, "unfinished": resume.is_unfinished(campaign)}
-        if args["purpose"] == "restore" and restored:
-            found = "restored, and equal to its record" if args["claimed"] else "nothing to restore"
-            result["perflab_say"] = f"{store.host}: {found}"
-        return {**result, "changed": stored, "problem": "\n".join(filter(None, problems))}
+        store, campaign = self.store(args.pop("results")), None
+        command = ending.Command(**args, alone=len(self.variables["ansible_play_hosts_all"]) == 1)
+        # Only what was measured needs the results folder. Restoring needs only the host.
+        needless = () if command.measured else (Refused, OSError)
+        with suppress(*needless):
+            campaign = store.load()
+        outcome = ending.conclude(command, campaign)
+        stored = False
+        if campaign and outcome.stored:
+            with suppress(*needless):
+                campaign["ending"] = loop.add_ending(store, outcome.restored, command.differences or [], outcome.error)
+                stored = True
+        return {
+            "changed": stored,
+            "stored": stored,
+            "unfinished": campaign is not None and resume.is_unfinished(campaign),
+            "compared": command.differences is not None,
+            "campaign": campaign["plan"]["id"] if command.measured and campaign and campaign["plan"] else None,
+            "problem": "\n".join(outcome.problems),
+            "perflab_say": outcome.message and f"{store.host}: {outcome.message}",
+        }

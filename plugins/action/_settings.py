@@ -1,6 +1,8 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
+"""Checks one host's bench_* variables, before any host is contacted."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -16,11 +18,8 @@ class ActionModule(Action):
     _requires_connection = False
 
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
-        given = self.given_settings()
         if args["purpose"] == "restore":
             # A mistake in the campaign's variables must not keep a host from coming back.
-            checked = settings.validate({key: given[key] for key in settings.FOR_RESTORE if key in given})
-        else:
-            dependencies.require(dependencies.COLLECTIONS)
-            checked = plan.check_input(given, args["purpose"] == "attribution")
-        return {"settings": checked}
+            return {"settings": settings.validate(self.given_settings(only=settings.FOR_RESTORE))}
+        dependencies.require(dependencies.COLLECTIONS)
+        return {"settings": plan.check_input(self.given_settings(), args["purpose"] == "attribution")}

@@ -10,6 +10,7 @@ short_description: Print a campaign's plan, a line per trial and the final table
 description:
   - The collection's playbooks load it by themselves, beside whichever stdout callback is set.
   - During their plays it hides the default callback's line for every task, unless C(-v) is given.
+  - It ends one of their plays with exit status 1 if the inventory has no host for it.
 author: perflab.mitigations maintainers (!UNKNOWN)
 """
 
@@ -35,9 +36,19 @@ class CallbackModule(CallbackBase):
         # A user who enables it as well has it loaded twice.
         self.disabled = getattr(self._display, "perflab_progress", False)
         self._display.perflab_progress = True
+        self._needs_hosts = False
         self._poll_seconds = constants.DEFAULT_INTERNAL_POLL_INTERVAL
         if not self.disabled and not self._display.verbosity and constants.DEFAULT_STDOUT_CALLBACK in quiet.QUIETED:
             quiet.Quiet().install()
+
+    def v2_playbook_on_play_start(self, play: Any) -> None:
+        self._needs_hosts = quiet.is_ours(play) and play.hosts in ("all", ["all"])
+
+    def v2_playbook_on_no_hosts_matched(self) -> None:
+        # Ansible would exit with 0. No task can see this: with --limit, not even a play on localhost runs.
+        if self._needs_hosts:
+            self._display.error("The inventory has no hosts, so nothing was done. Check the path after -i.")
+            raise SystemExit(1)
 
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
         # Ansible looks for results a thousand times a second, which takes CPU time from a benchmark on this machine.

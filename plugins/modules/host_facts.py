@@ -7,6 +7,9 @@ module: host_facts
 short_description: Read a host's hardware, mitigations and bootloader
 description:
   - Reads what planning needs to know, and what stands in the way of booting variants. It changes nothing.
+  - Waits for a host that may be rebooting, but not for a wrong name or a refused login. An unreachable host is a failed
+    task, which can be rescued.
+  - Secrets on the kernel's command line, such as an iSCSI password, are hidden.
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   dedicated:
@@ -20,6 +23,17 @@ options:
     description: A host busier than this is watched for a few more seconds. At 100 the load is not read.
     type: float
     default: 100
+  wait_seconds:
+    description: How long to wait for the host.
+    type: int
+    default: 60
+  code:
+    description: The collection's host-side code. The action plugin fills this in.
+    type: str
+  secrets:
+    description: Kernel parameters of the variants, for the host to hide. The action plugin fills this in.
+    type: list
+    elements: str
 """
 
 EXAMPLES = r"""
@@ -36,10 +50,14 @@ facts:
   type: dict
 """
 
+import base64
+import sys
+import tempfile
+from importlib import import_module
+
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.agent.survey import survey
-from ..module_utils.system.commands import HostError
+from ..module_utils.system.launch import PACKAGE
 
 
 def main() -> None:
@@ -48,13 +66,22 @@ def main() -> None:
             "dedicated": {"type": "bool", "default": False},
             "data_dir": {"type": "path"},
             "most_busy_pct": {"type": "float", "default": 100},
+            "wait_seconds": {"type": "int", "default": 60},
+            "code": {"type": "str", "no_log": True},
+            "secrets": {"type": "list", "elements": "str", "no_log": True},
         },
         supports_check_mode=True,
     )
-    try:
-        module.exit_json(changed=False, facts=survey(**module.params))
-    except (HostError, OSError) as error:
-        module.fail_json(msg=str(error))
+    request = {name: module.params[name] for name in ("dedicated", "data_dir", "most_busy_pct", "secrets")}
+    with tempfile.NamedTemporaryFile(suffix=".zip") as code:
+        code.write(base64.b64decode(module.params["code"]))
+        code.flush()
+        sys.path.insert(0, code.name)
+        commands = import_module(PACKAGE + ".system.commands")
+        try:
+            module.exit_json(changed=False, facts=import_module(PACKAGE + ".agent.survey").survey(**request))
+        except (commands.HostError, OSError) as error:
+            module.fail_json(msg=commands.explain(error))
 
 
 if __name__ == "__main__":

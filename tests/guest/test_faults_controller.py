@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support.faults import DEFAULT, NO_SMT, NOPTI, campaign
+from support.faults import DEFAULT, NO_SMT, NOPTI, Victim, campaign, first_release
 from support.lab import wait_for
 
 
@@ -38,3 +38,30 @@ def test_a_runtime_switch_is_not_left_set_either(lab, victim):
         lab.run("restore", **settings)
         assert victim.fingerprint() == victim.original
     assert victim.records() == [finished]
+
+
+@pytest.mark.slow
+def test_what_the_first_release_left_is_restored_and_resumed_without_its_secrets(lab, guest):
+    old = first_release(lab.folder / "old")
+    guest.reboot_with("rd.iscsi.password=hunter2")
+    victim = Victim(lab, guest)
+    common = {"bench_cmdline": ["cifspass=opensesame"]}
+    lab.set_in_inventory(campaign(DEFAULT, NOPTI, **common))
+    abandoned = lab.start("full_matrix", checkout=old)
+    victim.wait_for_run(abandoned, 2)
+    abandoned.kill()
+    guest.ssh("test -e /var/lib/perflab/boot.json -a -e /etc/systemd/system/perflab-deadline.service")
+    assert "hunter2" in guest.ssh("cat /boot/grub/custom.cfg")
+
+    restored = lab.run("restore", "-vvv")
+    assert victim.fingerprint() == victim.original
+    guest.ssh("test ! -e /var/lib/perflab/boot.json")
+
+    changed = lab.run("plan", succeeds=False, bench_cmdline=["cifspass=another"])
+    assert "bench_cmdline[0] was cifspass=<hidden:" in changed
+    resumed = lab.run("full_matrix", "-vvv")
+    assert "Resuming" in resumed
+    assert sorted(victim.measured()) == [(1, "default"), (1, "nopti")]
+    assert lab.summary()["hosts"]["lab1"]["restored"]
+    reports = "".join(path.read_text() for path in lab.results.glob("*.*"))
+    assert [each for each in ("hunter2", "opensesame") if each in restored + changed + resumed + reports] == []

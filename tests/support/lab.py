@@ -58,6 +58,17 @@ class Guest(lab.Guest):
     def boots(self):
         return self.printed("Booting `")
 
+    def reboot(self):
+        boots = self.boots()
+        self.attempt("systemctl reboot")
+        wait_for(lambda: self.boots() > boots)
+        self.wait_for_ssh()
+
+    def reboot_with(self, parameters):
+        """Adds them to the default entry, without the slow update-grub."""
+        self.ssh(f"sed -i {shlex.quote(f's| ro | ro {parameters} |')} /boot/grub/grub.cfg")
+        self.reboot()
+
     def reset(self):
         self.monitor("system_reset")
 
@@ -69,9 +80,9 @@ class Guest(lab.Guest):
 class Playbook:
     """ansible-playbook, running in the background."""
 
-    def __init__(self, argv, log):
+    def __init__(self, argv, log, checkout=REPO):
         self.log = log
-        environment = os.environ | {"ANSIBLE_COLLECTIONS_PATH": str(REPO / "playbooks" / "collections")}
+        environment = os.environ | {"ANSIBLE_COLLECTIONS_PATH": str(checkout / "playbooks" / "collections")}
         with log.open("w") as output:
             self.process = subprocess.Popen(
                 argv,
@@ -146,12 +157,16 @@ class Lab:
             self.run("lab_up", "--limit", host)
         return guest
 
-    def start(self, playbook, *options, **variables):
+    def set_in_inventory(self, variables, host="lab1"):
+        (self.inventory / "host_vars").mkdir(exist_ok=True)
+        (self.inventory / "host_vars" / f"{host}.json").write_text(json.dumps(variables))
+
+    def start(self, playbook, *options, checkout=REPO, **variables):
         """Starts one of playbooks/ by name, or any by its Path, with extra variables."""
-        path = playbook if isinstance(playbook, Path) else REPO / "playbooks" / f"{playbook}.yml"
+        path = playbook if isinstance(playbook, Path) else checkout / "playbooks" / f"{playbook}.yml"
         extra = json.dumps({"bench_results": str(self.results)} | variables)
         argv = [Path(sys.executable).with_name("ansible-playbook"), path, "-i", self.inventory, "-e", extra, *options]
-        self.playbooks.append(Playbook(argv, self.folder / f"{len(self.playbooks) + 1}-{path.stem}.log"))
+        self.playbooks.append(Playbook(argv, self.folder / f"{len(self.playbooks) + 1}-{path.stem}.log", checkout))
         return self.playbooks[-1]
 
     def run(self, playbook, *options, succeeds=True, **variables):

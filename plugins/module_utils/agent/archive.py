@@ -6,25 +6,28 @@ import json
 import os
 from typing import Any, Callable, Dict, List
 
-from ..system import files, reserve
+from ..system import cmdline, files, reserve
 
 
 def open_campaign(home: str, plan: Dict[str, Any]) -> None:
     path = os.path.join(home, "campaigns", plan["id"], "plan.json")
     if not os.path.exists(path):
         write(home, path, plan)
+    os.chmod(os.path.join(home, "campaigns"), 0o700)  # those of release 0.1.0 may hold secrets
     files.write(os.path.join(home, "open-campaign"), plan["id"])
     reserve.keep(home)
 
 
-def close_campaign(home: str) -> None:
+def close_campaign(home: str, campaign: str) -> None:
     """Its results have been reported, so the next command starts a new campaign."""
-    files.remove(os.path.join(home, "open-campaign"))
+    if files.read_value(os.path.join(home, "open-campaign")) == campaign:
+        files.remove(os.path.join(home, "open-campaign"))
 
 
 def open_plan(home: str) -> Any:
     name = files.read_value(os.path.join(home, "open-campaign"))
-    return files.read_json(os.path.join(home, "campaigns", name, "plan.json")) if name else None
+    plan = files.read_json(os.path.join(home, "campaigns", name, "plan.json")) if name else None
+    return plan and cmdline.hide_plan(plan)
 
 
 def numbers(home: str, campaign: str) -> List[int]:
@@ -33,7 +36,7 @@ def numbers(home: str, campaign: str) -> List[int]:
 
 
 def records(home: str, campaign: str, wanted: List[int]) -> List[Any]:
-    return [files.read_json(record_path(home, campaign, number)) for number in wanted]
+    return [_without_secrets(files.read_json(record_path(home, campaign, number))) for number in wanted]
 
 
 def keep(home: str, campaign: str, records: List[Dict[str, Any]]) -> None:
@@ -56,3 +59,10 @@ def write(home: str, path: str, content: object, put: Callable[[str, str], None]
             raise
         reserve.release(home)
         put(path, json.dumps(content))
+
+
+def _without_secrets(record: Dict[str, Any]) -> Dict[str, Any]:
+    """Records of release 0.1.0 hold them in clear."""
+    for reading in filter(None, (record["entered"], record.get("left"))):
+        reading["cmdline"] = cmdline.hide_line(reading["cmdline"])
+    return dict(record, failure=record["failure"] and cmdline.hide_line(record["failure"]))

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, Dict
 
 from ..boot import deadline
-from ..system.commands import HostError
+from ..system.commands import HostError, explain
 from . import lease
 
 ANSWER = "perflab-answer:"
@@ -37,5 +37,5 @@ def main() -> None:
                 deadline.move(request["home"], 0)
         answer = {"value": call(request["call"], request["args"], request["home"])}
     except (HostError, OSError) as error:
-        answer = {"error": str(error)}
+        answer = {"error": explain(error)}
     sys.stdout.write(ANSWER + json.dumps(answer) + "\n")

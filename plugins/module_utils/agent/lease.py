@@ -39,8 +39,12 @@ def renew(home: str, owner: Dict[str, Any]) -> None:
     os.utime(_path(home))
 
 
-def release(home: str) -> None:
-    files.remove(_path(home))
+def release(home: str, owner: Dict[str, Any]) -> None:
+    """Call it unsigned, since a repeat after a lost answer finds the lease gone, or another's."""
+    with _opened(home, "claim.lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if holder(home) == owner:
+            files.remove(_path(home))
 
 
 def show_waiting(home: str) -> IO[str]:

@@ -9,14 +9,15 @@ import shutil
 import time
 from typing import Any, Dict, List, Optional
 
-from ..boot import default_boot, grub, grub_config
-from ..system import counters, files, state
-from ..system.commands import HostError, run, which
-from ..system.places import is_foreign, places
+from ..boot import default_boot
+from ..system import cmdline, counters, files, state
+from ..system.commands import run, which
+from ..system.places import DEDICATED_HOME, is_foreign, places
 from . import archive, databases, lease
 
 
-def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Dict[str, Any]:
+def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float, secrets: List[str]) -> Dict[str, Any]:
+    """The Facts of the controller's model. Secrets are kernel parameters of the user's, for this host to hide."""
     where = places(dedicated, data_dir)
     cpuinfo = files.read_value("/proc/cpuinfo")
     reading = state.reading({})
@@ -25,6 +26,8 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
     vendor = "".join(state.fields(cpuinfo, "vendor_id")[:1])
     flags = state.cpu_flags(cpuinfo)
     hypervisor = _detect_virtualisation("--vm")
+    in_variant, recorded = default_boot.in_variant(), default_boot.is_recorded(where["home"])
+    holder = lease.holder(where["home"])
     return {
         "hardware": {
             "cpu_model": _cpu_model(cpuinfo),
@@ -37,6 +40,7 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
         },
         "state": reading["state"],
         "cmdline": reading["cmdline"],
+        "hidden_parameters": [cmdline.hide(parameter) for parameter in secrets],
         "vulnerabilities": state.vulnerabilities(),
         "cpu_flags": flags,
         "cpu_vendor": {"GenuineIntel": "intel", "AuthenticAMD": "amd"}.get(vendor, vendor),
@@ -51,10 +55,12 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float) -> Di
         "busy_pct": _busy_pct(most_busy_pct),
         "databases": databases.others(where["work"], where["home"]) if dedicated else [],
         "init_problems": _init_problems() if dedicated else [],
-        "boot_problems": _boot_problems(reading) if dedicated else [],
-        "in_variant": default_boot.in_variant(),
-        "recorded": default_boot.recorded(where["home"]) is not None,
-        "lease": lease.holder(where["home"]),
+        "boot_problems": default_boot.problems() if dedicated else [],
+        "in_variant": in_variant,
+        "recorded": recorded,
+        "needs_consent": not dedicated and (in_variant or default_boot.is_recorded(DEDICATED_HOME)),
+        "left_behind": recorded or holder is not None or (dedicated and in_variant),
+        "lease": holder,
         "open_plan": archive.open_plan(where["home"]),
     }
 
@@ -110,46 +116,5 @@ def _init_problems() -> List[str]:
         return ["the host does not run systemd, which the deadline that ends an abandoned variant needs"]
     kexec = re.search(r'^LOAD_KEXEC="?true', files.read_value("/etc/default/kexec"), re.MULTILINE)
     if kexec or files.read_value("/sys/kernel/kexec_loaded") == "1":
-        return ["a reboot may go through kexec and skip GRUB: run kexec -u, and turn LOAD_KEXEC off"]
+        return ["a reboot may go through kexec and skip the bootloader: run kexec -u, and turn LOAD_KEXEC off"]
     return []
-
-
-def _boot_problems(reading: Dict[str, Any]) -> List[str]:
-    loaders = glob.glob("/sys/firmware/efi/efivars/LoaderInfo-*")
-    if any("systemd-boot" in files.read_value(path).replace("\0", "") for path in loaders):
-        return ["the host boots through systemd-boot, and GRUB is the only bootloader that we can drive"]
-    try:
-        kernel = grub.entry_files(grub.default_entry())[0]
-    except HostError as error:
-        return [str(error)]
-    block = grub.beside_config("grubenv")
-    unwritable = _unwritable_for_grub(os.path.dirname(block))
-    release = reading["state"]["kernel"]
-    pending = grub.environment().get("next_entry")
-    checks = [
-        (not grub.editenv(), "grub-editenv is missing"),
-        (
-            not grub_config.supports_one_shot(files.read_value(grub.config_path())),
-            f"{grub.config_path()} does not read custom.cfg and next_entry: regenerate it with grub-mkconfig",
-        ),
-        (not os.path.isfile(block), f"{block} is missing: make it with grub-editenv"),
-        (unwritable, f"{block} is on {unwritable}, where GRUB cannot clear a one-shot choice after using it"),
-        (pending and pending != grub_config.ENTRY_ID, f"GRUB already has a one-shot choice pending: {pending}"),
-        (
-            not default_boot.in_variant() and release not in os.path.realpath(kernel),
-            f"the host runs {release}, but its default entry boots {kernel}: reboot it first",
-        ),
-        (shutil.disk_usage(os.path.dirname(block)).free < 1 << 20, f"{os.path.dirname(block)} has no free space"),
-    ]
-    return [problem for failed, problem in checks if failed]
-
-
-def _unwritable_for_grub(folder: str) -> str:
-    kind, number = run(["findmnt", "-nro", "FSTYPE,MAJ:MIN", "--target", folder]).split()[-2:]
-    if kind in ("btrfs", "zfs"):
-        return kind
-    device = os.path.realpath("/sys/dev/block/" + number)
-    if re.search(r"/md\d", device):
-        return "software RAID"
-    mapping = files.read_value(device + "/dm/uuid")
-    return "LVM" if mapping.startswith("LVM") else "an encrypted device" if mapping.startswith("CRYPT") else ""

@@ -19,7 +19,7 @@ UNIT = "perflab-deadline.service"
 UNIT_FILE = "/etc/systemd/system/" + UNIT
 PIPE = "/run/perflab-deadline"
 CLEAN_SHUTDOWN_SECONDS = 900
-# Without these, systemd may restart through kexec or only restart user space, and skip GRUB.
+# Without these, systemd may restart through kexec or only restart user space, and skip the bootloader.
 REBOOT = ["env", "SYSTEMCTL_SKIP_AUTO_KEXEC=1", "SYSTEMCTL_SKIP_AUTO_SOFT_REBOOT=1", "systemctl", "reboot"]
 
 UNIT_TEXT = """[Unit]
@@ -39,6 +39,8 @@ def install(command: List[str], grace_seconds: int) -> None:
     """The unit is never enabled: a variant's command line asks for it."""
     words = " ".join(f'"{word}"' if " " in word else word for word in command)
     text = UNIT_TEXT.format(home=DEDICATED_HOME, command=words, grace=grace_seconds)
+    if os.path.lexists(UNIT_FILE) and not _is_installed():
+        raise HostError(f"{UNIT_FILE} is not ours, and is in the way of the deadline that ends an abandoned variant")
     if files.read(UNIT_FILE) != text:
         files.write(UNIT_FILE, text)
 
@@ -63,7 +65,12 @@ def move(home: str, seconds: float) -> bool:
 
 def remove(home: str) -> None:
     _tell(home, "stop")
-    files.remove(UNIT_FILE)
+    if home == DEDICATED_HOME and _is_installed():
+        files.remove(UNIT_FILE)
+
+
+def _is_installed() -> bool:
+    return "perflab.mitigations" in files.read_value(UNIT_FILE)
 
 
 def _tell(home: str, line: str) -> bool:

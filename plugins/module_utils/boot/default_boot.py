@@ -6,60 +6,96 @@ import os
 import time
 from typing import Any, Dict, List, Optional
 
-from ..system import files, launch, reserve, state, switches
+from ..system import cmdline, files, launch, reserve, state, switches
 from ..system.commands import HostError, run
-from . import deadline, grub, grub_config
+from ..system.places import DEDICATED_HOME
+from . import deadline, driver, held_units
 
 MARKER = "perflab.trial="
 SETTLE_SECONDS = 300
+_SYSTEM_FILES = ["/etc/fstab", "/etc/sysctl.conf"]
 
 
 def in_variant() -> bool:
-    return any(word.startswith(MARKER) for word in files.read_value("/proc/cmdline").split())
+    return any(word.startswith(MARKER) for word in cmdline.running().split())
 
 
-def recorded(home: str) -> Any:
-    return files.read_json(_path(home))
+def is_recorded(home: str) -> bool:
+    return os.path.exists(_path(home)) or bool(held_units.recorded(home))
 
 
-def record(home: str, python: str, agent_folder: str, grace_seconds: int, with_grub: bool) -> Dict[str, Any]:
+def problems() -> List[str]:
+    """What stands in the way of booting a variant once."""
+    try:
+        loader = driver.load(driver.detect())
+        kernel = loader.default_files()[0]
+    except HostError as error:
+        return [str(error)]
+    found, release = loader.problems(), os.uname().release
+    if not in_variant() and release not in os.path.realpath(kernel):
+        found.append(f"the host runs {release}, but its default entry boots {kernel}: reboot it first")
+    return found
+
+
+def record(
+    home: str, python: str, agent_folder: str, grace_seconds: int, reboots: bool, hold_units: List[str]
+) -> Dict[str, Any]:
     """Record the default boot unless it is recorded, and install the deadline. Returns its command line."""
-    saved = recorded(home)
-    changed = saved is None or (with_grub and not saved["entry"])
+    if home != DEDICATED_HOME:
+        raise HostError("bench_dedicated_host: changing the boot needs your consent; set it to true")
+    saved = _recorded(home)
+    changed = saved is None or (reboots and not saved["entry"])
     if changed:
         if in_variant():
             raise HostError("the host runs a variant of which it has no record: reboot it")
-        saved = {"reading": state.reading({}), "entry": None, "files": {}}
-        paths = ["/etc/fstab", "/etc/sysctl.conf"]
-        if with_grub:
-            saved.update(entry=grub.default_entry(), environment=grub.environment())
-            paths += [grub.config_path(), grub.beside_config("custom.cfg"), *grub.entry_files(saved["entry"])]
+        # Every entry needs the line's secrets, also after a variant that dropped them.
+        saved = {"reading": dict(state.reading({}), cmdline=cmdline.running()), "entry": None}
+        paths = _SYSTEM_FILES
+        if reboots:
+            saved["driver"] = driver.detect()
+            loader = _driver(saved)
+            saved.update(loader.snapshot())
+            paths = [*paths, *loader.own_files(), *loader.default_files()]
         saved["files"] = {path: {"stat": _stat(path), "sha256": _content(path)} for path in paths}
-        files.write(_path(home), json.dumps(saved))
+        files.write(_path(home), json.dumps(saved), 0o600)
+    held_units.record(home, hold_units)
     deadline.install(launch.command(python, agent_folder, "boot.deadline"), grace_seconds)
-    return {"changed": changed, "cmdline": saved["reading"]["cmdline"]}
+    return {"changed": changed, "cmdline": cmdline.hide_line(saved["reading"]["cmdline"])}
 
 
 def stage(
-    home: str, marker: str, parameters: List[str], linux: Optional[str], initrd: Optional[List[str]], seconds: int
+    home: str,
+    parameters: List[str],
+    secrets: List[str],
+    linux: Optional[str],
+    initrd: Optional[List[str]],
+    seconds: int,
 ) -> Dict[str, Any]:
-    """Choose a variant for the next boot, unless it is the one running. The shutdown may take that many seconds."""
-    changed = marker not in files.read_value("/proc/cmdline").split()
+    """Choose a variant for the next boot, unless it is the one running. The shutdown may take that many seconds.
+
+    Secrets are the user's parameters in clear, of which the entry may have hidden ones.
+    """
+    saved = _recorded(home)
+    loader = _driver(saved)
+    parameters = cmdline.reveal(parameters, cmdline.split(saved["reading"]["cmdline"]) + secrets)
+    changed = not set(parameters) <= set(cmdline.split(cmdline.running()))
     if changed:
-        grub.stage(recorded(home)["entry"], linux, initrd, parameters)
+        loader.stage(saved, linux, initrd, parameters)
         deadline.move(home, seconds)
-    return {"changed": changed, "boot_id": switches.boot_id()}
+    return {"changed": changed, "boot_id": switches.boot_id(), "command": loader.enter_command()}
 
 
 def enter(home: str, guarded: bool, runtime: Dict[str, str], process: Dict[str, bool]) -> Dict[str, Any]:
     """Finish entering a variant, and read what came of it."""
     drift = []
     if in_variant():
-        if grub.environment().get("next_entry") == grub_config.ENTRY_ID:
-            grub.set_next_entry("")
-            raise HostError("GRUB did not clear its one-shot choice, so a bad variant would boot for ever")
+        saved = _recorded(home)
+        if not saved:
+            raise HostError("the host runs a variant of which it has no record: reboot it")
+        loader = _driver(saved)
+        loader.confirm_escape()
         settle(home)
-        drift = _changed_default_boot(recorded(home))
+        drift = loader.default_changes(saved) + _changed_files(saved, loader.default_files())
     if guarded:
         deadline.arm(home)
     switches.set_runtime(home, runtime)
@@ -77,13 +113,12 @@ def settle(home: str) -> None:
 
 
 def leave(home: str, seconds: int) -> Dict[str, Any]:
-    """Take our entry out of GRUB. Says whether it takes a reboot to reach the default boot."""
+    """Take our entry out of the bootloader. Says whether it takes a reboot to reach the default boot."""
     reserve.release(home)
-    saved = recorded(home)
-    if saved and saved["entry"]:
-        custom = saved["files"][grub.beside_config("custom.cfg")]
-        grub.unstage(saved["environment"].get("next_entry"), keep_custom=custom["sha256"] is not None)
-    reboot = bool(saved) and in_variant()
+    saved = _recorded(home) or {}
+    reboot = in_variant()
+    if saved.get("entry") or reboot:
+        _driver(saved).unstage(saved)
     deadline.move(home, seconds)
     return {"changed": reboot, "in_variant": reboot, "boot_id": switches.boot_id()}
 
@@ -91,52 +126,42 @@ def leave(home: str, seconds: int) -> Dict[str, Any]:
 def verify(home: str, forget: bool) -> Dict[str, Any]:
     """Undo the rest and compare the host with its record, which is kept for as long as they differ."""
     differences = switches.put_back(home)
-    saved = recorded(home)
+    saved = _recorded(home)
     if saved:
         settle(home)
         differences += _changed_boot(saved["reading"], state.reading({})) + _changed_files(saved, list(saved["files"]))
         if saved["entry"]:
-            # A blank next_entry is what GRUB leaves after any one-shot boot.
-            differences += _changes("GRUB's ", *({k: v for k, v in each.items() if v} for each in _environments(saved)))
-            differences += _changed_entry(saved)
-        if not in_variant():
-            deadline.remove(home)
-            if forget or not differences:
-                files.remove(_path(home))
-    return {"changed": bool(saved), "differences": differences}
+            differences += _driver(saved).variable_changes(saved) + _driver(saved).default_changes(saved)
+    if in_variant():
+        differences.append("the host still runs a variant")
+    else:
+        deadline.remove(home)
+        if forget or not differences:
+            files.remove(_path(home))
+    return {"changed": bool(saved), "differences": differences + held_units.verify(home)}
 
 
-def _environments(saved: Dict[str, Any]) -> List[Dict[str, str]]:
-    return [saved["environment"], grub.environment()]
+def _recorded(home: str) -> Any:
+    return files.read_json(_path(home))
+
+
+def _driver(saved: Dict[str, Any]) -> driver.BootDriver:
+    """A record of release 0.1.0 does not name its driver."""
+    return driver.load(saved.get("driver") or driver.detect())
 
 
 def _changed_boot(then: Dict[str, Any], now: Dict[str, Any]) -> List[str]:
     def lasting(reading: Dict[str, Any]) -> Dict[str, str]:
         kept = {name: value for name, value in reading["state"].items() if name != "memory_mb"}
-        return dict(kept, cmdline=reading["cmdline"])
+        return dict(kept, cmdline=cmdline.hide_line(reading["cmdline"]))
 
-    return _changes("", lasting(then), lasting(now))
-
-
-def _changed_default_boot(saved: Dict[str, Any]) -> List[str]:
-    return _changed_entry(saved) + _changed_files(saved, grub.entry_files(saved["entry"]))
-
-
-def _changed_entry(saved: Dict[str, Any]) -> List[str]:
-    then, now = (
-        {"kernel and initramfs": " ".join(grub.entry_files(e))} for e in (saved["entry"], grub.default_entry())
-    )
-    return _changes("the default entry's ", then, now)
+    return driver.changes("", lasting(then), lasting(now))
 
 
 def _changed_files(saved: Dict[str, Any], paths: List[str]) -> List[str]:
-    touched = (path for path in paths if _stat(path) != saved["files"][path]["stat"])
-    return [f"{path} has changed" for path in touched if _content(path) != saved["files"][path]["sha256"]]
-
-
-def _changes(owner: str, then: Dict[str, str], now: Dict[str, str]) -> List[str]:
-    names = (name for name in sorted({*then, *now}) if then.get(name) != now.get(name))
-    return [f"{owner}{name}: was {then.get(name, 'unset')}, is {now.get(name, 'unset')}" for name in names]
+    known = saved["files"]
+    touched = (path for path in paths if path in known and _stat(path) != known[path]["stat"])
+    return [f"{path} has changed" for path in touched if _content(path) != known[path]["sha256"]]
 
 
 def _stat(path: str) -> Optional[List[int]]:

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from typing import Any, Dict, List
 
-from ..boot import grub
+from ..boot import driver
 from ..system import files
 from ..system.commands import HostError
 from . import kernel_images, microcode, pinning
@@ -46,7 +46,7 @@ def prepare(home: str, variants: List[Dict[str, Any]], pins: Dict[str, Any]) -> 
         pinning.save_originals(record, pins, paths)
         record.manager.install(paths, shielded=True)
     held = pinning.hold(record, list(pins), renew=bool(paths))
-    default = grub.entry_files(grub.default_entry())[1:]
+    default = driver.default_initrds()
     boot = {variant["name"]: _boot_files(record, variant, pins, default) for variant in variants}
     return json.dumps({"changed": held or _boot_folder() != files_before, "boot": boot})
 

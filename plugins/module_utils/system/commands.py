@@ -14,6 +14,14 @@ class HostError(Exception):
     """A failure whose message is for the user."""
 
 
+def explain(error: Exception) -> str:
+    """An error's message without Python's trimmings."""
+    if isinstance(error, OSError) and error.strerror:
+        path = error.filename2 or error.filename
+        return f"{path}: {error.strerror}" if path else error.strerror
+    return str(error)
+
+
 def server_user() -> str:
     """Who a private database runs as."""
     return "nobody" if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
@@ -44,8 +52,10 @@ def run(argv: Sequence[str], timeout: float = 600, check: bool = True, env: Opti
             timeout=timeout,
             check=False,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise HostError(f"{argv[0]}: {error}") from error
+    except OSError as error:
+        raise HostError(f"{argv[0]}: {error.strerror}") from error
+    except subprocess.TimeoutExpired as error:
+        raise HostError(f"{' '.join(argv)} did not end within {timeout:.0f} s") from error
     if check and done.returncode:
         raise HostError(f"{' '.join(argv)} exited with {done.returncode}: {(done.stderr or done.stdout).strip()}")
     return done.stdout

@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, Dict, List
 
-from . import files, switches
+from . import cmdline, files, switches
 
 VULNERABILITIES = "/sys/devices/system/cpu/vulnerabilities"
 # The CPU flags that a mitigation parameter or a microcode update adds or removes.
@@ -44,7 +44,7 @@ def reading(process: Dict[str, bool]) -> Dict[str, Any]:
     )
     state.update({name: switches.current(path) for name, path in switches.RUNTIME.items() if os.path.exists(path)})
     state.update(_probe(process))
-    return {"boot_id": switches.boot_id(), "cmdline": files.read_value("/proc/cmdline"), "state": state}
+    return {"boot_id": switches.boot_id(), "cmdline": cmdline.hide_line(cmdline.running()), "state": state}
 
 
 def mitigate(process: Dict[str, bool]) -> None:

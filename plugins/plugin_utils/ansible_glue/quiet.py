@@ -31,6 +31,10 @@ _CHATTER = (
 )
 
 
+def is_ours(play: Any) -> bool:
+    return Path(play.get_path().rpartition(":")[0]).resolve().parent == _PLAYBOOKS
+
+
 class Quiet:
     def __init__(self) -> None:
         self._ours = False
@@ -40,7 +44,7 @@ class Quiet:
 
     def install(self) -> None:
         def play_start(callback: Any, play: Any) -> None:
-            self._ours = Path(play.get_path().rpartition(":")[0]).resolve().parent == _PLAYBOOKS
+            self._ours = is_ours(play)
             if self._ours:
                 callback._play = play
             else:

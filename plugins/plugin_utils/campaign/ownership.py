@@ -5,11 +5,9 @@ from __future__ import annotations
 import os
 import socket
 from pathlib import Path
-from typing import Any
 
 from ...module_utils.system import files, processes
-
-Owner = dict[str, Any]
+from ..model.facts import Owner
 
 
 def this_run(pid: int) -> Owner:
@@ -20,7 +18,7 @@ def is_alive(owner: Owner) -> bool | None:
     """None if it ran elsewhere, where only its silence can tell."""
     if not owner["machine"] or owner["machine"] != _machine():
         return None
-    return bool(_started(owner["pid"]) == owner["started"])
+    return _started(owner["pid"]) == owner["started"]
 
 
 def _machine() -> str:

@@ -15,9 +15,10 @@ from typing import Any, TypeVar
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ...module_utils.agent import calls
-from ...module_utils.boot.deadline import REBOOT
+from ...module_utils.boot.default_boot import MARKER
 from ...module_utils.system import launch
 from ...module_utils.system.commands import HostError
+from ..model.facts import Owner
 
 # Without these, ssh waits for hours on a host that has lost its power.
 KEEPALIVE = "-o ServerAliveInterval=5 -o ServerAliveCountMax=6"
@@ -28,6 +29,20 @@ LIMITS = {
     "grace_seconds": {"type": "int", "required": True},
     "power_cycle_command": {"type": "str", "no_log": True},
 }
+# What no waiting will mend, by what ssh, Ansible or sudo says.
+_BARRIERS = {
+    r"Host key verification failed|HOST IDENTIFICATION HAS CHANGED|host key mismatch": (
+        "the host's ssh key is unknown or has changed; check it, and then mend known_hosts"
+    ),
+    r"Missing \w+ password|a password is required|a terminal is required to read the password": (
+        "becoming root on the host needs a password: add -K"
+    ),
+    r"Incorrect \w+ password|Sorry, try again": "the host refused the password for becoming root",
+    r"not in the sudoers file|is not allowed to execute": "the login may not use sudo on the host",
+}
+# A host may turn a login away while it boots.
+_LOGIN_REFUSED = r"Permission denied|Too many authentication failures|incorrect (username/)?password"
+_SIGNS_OF_LIFE = rf"{_LOGIN_REFUSED}|Connection refused|privilege escalation|System is (booting|going down)"
 T = TypeVar("T")
 
 
@@ -39,8 +54,12 @@ class Silent(Unreachable):
     """A command outlasted its timeout."""
 
 
+class Barred(Unreachable):
+    """The host answers, and will not do what a campaign needs. Asking again is no use."""
+
+
 class Remote:
-    def __init__(self, action: Any, host: dict[str, Any], owner: dict[str, Any] | None) -> None:
+    def __init__(self, action: Any, host: dict[str, Any], owner: Owner | None) -> None:
         self.host = host
         self.owner = owner
         self._action = action
@@ -67,9 +86,27 @@ class Remote:
                 result = self._action._low_level_execute_command(shlex.join(argv), in_data=stdin and stdin.encode())
         except AnsibleError as error:
             self.reconnect()
+            _raise_if_barred(str(error))
             kind = Silent if time.monotonic() - started >= timeout else Unreachable
             raise kind(f"the host does not answer: {error}") from error
+        if result["rc"]:
+            _raise_if_barred(result["stdout"] + result["stderr"])
         return dict(result)
+
+    def reach(self, seconds: float) -> None:
+        """Wait for a host that may be rebooting, but not for a wrong name or login."""
+
+        def attempt() -> None:
+            try:
+                stopping = self._is_stopping()
+            except Unreachable as error:
+                if re.search(rf"{_LOGIN_REFUSED}|Could not resolve|sshpass", str(error)):
+                    raise Barred(f"cannot log in: {error.__cause__}") from error
+                raise
+            if stopping:
+                raise Unreachable("the host is shutting down")
+
+        self.patiently(attempt, seconds)
 
     def call(self, name: str, args: dict[str, Any], timeout: float = 3600, patience: float = PATIENCE_SECONDS) -> Any:
         """Call a function of module_utils, again if the connection fails. Every such function can bear that."""
@@ -101,7 +138,7 @@ class Remote:
                 # An attempt that lasted did reach the host, so this is a new outage.
                 if give_up is None or (now - started > PATIENCE_SECONDS and not isinstance(error, Silent)):
                     give_up = now + patience
-                if now >= give_up:
+                if now >= give_up or isinstance(error, Barred):
                     raise
                 time.sleep(0.5)
 
@@ -109,26 +146,27 @@ class Remote:
         """Wait out a variant that never answers: its boot, its deadline, the default boot, and then a power cycle."""
         try:
             return self.patiently(attempt, 2 * limits["reboot_timeout"] + limits["grace_seconds"])
-        except Unreachable:
-            if not limits["power_cycle_command"]:
+        except Unreachable as error:
+            if isinstance(error, Barred) or not limits["power_cycle_command"]:
                 raise
+            if self._shows_life():
+                raise Unreachable(f"{error}; it is up, and so was not power-cycled") from error
         _power_cycle(limits["power_cycle_command"], limits["reboot_timeout"])
         return self.patiently(attempt, limits["reboot_timeout"])
 
-    def reboot(self, boot_id: str, limits: dict[str, Any]) -> dict[str, str]:
-        """Leave the boot with this id, and wait for another; its id and command line."""
+    def reboot(self, boot_id: str, command: list[str], limits: dict[str, Any]) -> bool:
+        """Leave the boot with this id, and wait for another. Says whether that one is a variant."""
+        # The command line itself may hold a secret, which -vvv would print.
+        look = ["sh", "-c", f"cat /proc/sys/kernel/random/boot_id; grep -cF {MARKER} /proc/cmdline"]
         asked = False
 
-        def attempt() -> dict[str, str]:
+        def attempt() -> bool:
             nonlocal asked
-            lines = self.shell(["cat", "/proc/sys/kernel/random/boot_id", "/proc/cmdline"], quick=asked)["stdout"]
-            found = re.search(r"^([0-9a-f-]{36})\s+(.*)", lines, re.MULTILINE)
+            found = re.search(r"^([0-9a-f-]{36})\s+(\d)", self.shell(look, quick=asked)["stdout"], re.MULTILINE)
             if found and found[1] != boot_id:
-                return {"boot_id": found[1], "cmdline": found[2].strip()}
+                return found[2] != "0"
             if found and not asked:
-                answer = self.shell(REBOOT)
-                if answer["rc"] and "Failed to" in answer["stderr"]:
-                    raise HostError(f"the host refuses to reboot: {answer['stderr'].strip()}")
+                self._ask_to_reboot(command)
                 asked = True
             self.reconnect()
             raise Unreachable("the host has not left its last boot")
@@ -141,6 +179,30 @@ class Remote:
             with suppress(AnsibleConnectionFailure):
                 self._connection.reset()
 
+    def _ask_to_reboot(self, command: list[str]) -> None:
+        answer = self.shell(command)
+        said = (answer["stdout"].strip() or answer["stderr"].strip()) or f"exit status {answer['rc']}"
+        # A shutdown that has begun kills the command, or turns a second request away.
+        if 0 < answer["rc"] < 128 and "already" not in said and not self._is_stopping():
+            raise Barred(f"the host refuses to reboot: {said}")
+
+    def _is_stopping(self) -> bool:
+        return "stopping" in self.shell(["sh", "-c", "systemctl is-system-running"])["stdout"]
+
+    def _shows_life(self) -> bool:
+        self.reconnect()
+        try:
+            self.shell(["true"])
+        except Unreachable as error:
+            return isinstance(error, Barred) or bool(re.search(_SIGNS_OF_LIFE, str(error)))
+        return True
+
+
+def _raise_if_barred(said: str) -> None:
+    for pattern, message in _BARRIERS.items():
+        if re.search(pattern, said):
+            raise Barred(message)
+
 
 def _power_cycle(command: str, timeout: float) -> None:
     # It may hold a password: on stdin it stays out of the process list, and its output stays out of the logs.
@@ -148,7 +210,8 @@ def _power_cycle(command: str, timeout: float) -> None:
         quiet = subprocess.DEVNULL
         subprocess.run(["sh"], input=command.encode(), stdout=quiet, stderr=quiet, timeout=timeout, check=True)
     except subprocess.SubprocessError as error:
-        raise Unreachable(f"the host does not answer, and bench_power_cycle_command failed: {error}") from error
+        how = f"exited with {error.returncode}" if isinstance(error, subprocess.CalledProcessError) else "did not end"
+        raise Unreachable(f"the host does not answer, and bench_power_cycle_command {how}") from error
 
 
 @contextmanager

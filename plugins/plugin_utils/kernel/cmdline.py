@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from ...module_utils.boot.deadline import UNIT
+from ...module_utils.system.cmdline import HIDDEN, WRITTEN_WORD, blank, hide_line, without_digests
+from ...module_utils.system.cmdline import split as split
 from ..model.errors import Refused
+from .merging import merge, size
+from .merging import name as name
+from .merging import override as override
+from .merging import value as value
 
+_LOADERS_OWN = ["BOOT_IMAGE", "initrd"]
 MOST_BYTES = 2047  # COMMAND_LINE_SIZE on x86 and arm64, less the terminator
 # Whatever goes wrong in a variant's kernel, initramfs or init ends in a reboot, and so in the default boot.
 WAY_BACK = (
@@ -16,22 +22,9 @@ WAY_BACK = (
     *("rd.shell=0", "rd.emergency=reboot"),
     *("systemd.crash_reboot", "systemd.crash_action=reboot"),
 )
-# Each occurrence adds to the others, so a variant's own replaces none of the host's.
-ADDITIVE = {
-    "systemd.mask",
-    "systemd.wants",
-    "rd.lvm.lv",
-    "rd.md.uuid",
-    "rd.luks.uuid",
-    "modprobe.blacklist",
-    "nmi_watchdog",
-}
-
-
-def split(text: str) -> list[str]:
-    """Split /proc/cmdline. GRUB put quotes around words with spaces, and a backslash before literal quotes."""
-    words = re.findall(r"""(?:\\["'\\]|"(?:\\.|[^"\\])*"|\S)+""", text)
-    return [re.sub(r"""\\(["'\\])|\"""", lambda found: found.group(1) or "", word) for word in words]
+# dracut waits for a device for ever, unless rd.timeout is set. That must outlast its retries, of rd.retry seconds.
+DRACUT_RETRY_SECONDS = 180
+DRACUT_SPARE_SECONDS = 120
 
 
 def from_user(given: Any, where: str) -> list[str]:
@@ -43,8 +36,8 @@ def from_user(given: Any, where: str) -> list[str]:
         if not isinstance(item, str) or not item.strip():
             raise Refused(f"{where}: {item!r} is not a kernel parameter")
         if not item.isprintable() or item.count('"') % 2:
-            raise Refused(f"{where}: {item!r} has a control character or an unclosed quote")
-        parameters += [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', item)]
+            raise Refused(f"{where}: {hide_line(item, blank)!r} has a control character or an unclosed quote")
+        parameters += [word.replace('"', "") for word in WRITTEN_WORD.findall(item)]
     for parameter in parameters:
         if parameter == "--" or not name(parameter) or name(parameter).startswith("perflab."):
             raise Refused(f"{where}: {parameter!r} is not a kernel parameter that a variant may set")
@@ -58,35 +51,25 @@ def as_text(value: Any, where: str) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
-def name(parameter: str) -> str:
-    return parameter.partition("=")[0].replace("-", "_")
-
-
-def value(parameter: str) -> str:
-    return parameter.partition("=")[2]
-
-
 def for_kernel(parameters: list[str]) -> list[str]:
     """What follows -- goes to init."""
     return parameters[: parameters.index("--")] if "--" in parameters else parameters
 
 
-def override(parameters: Iterable[str], own: list[str], remove: Iterable[str] = ()) -> list[str]:
-    """What remains of the parameters beside a variant's own. A removal is a name, or a name with one value."""
-    names = {name(each) for each in own} - ADDITIVE | {name(each) for each in remove if "=" not in each}
-    exact = {(name(each), value(each)) for each in remove if "=" in each}
-    return [each for each in parameters if name(each) not in names and (name(each), value(each)) not in exact]
-
-
 def inherited(host_cmdline: str, own: list[str], remove: Iterable[str]) -> list[str]:
-    return override(for_kernel(split(host_cmdline)), own, [*remove, "BOOT_IMAGE", "initrd"])
+    return override(for_kernel(split(host_cmdline)), own, [*remove, *_LOADERS_OWN])
 
 
 def compose(host_cmdline: str, own: list[str], remove: list[str], hold_units: list[str], marker: str) -> list[str]:
     """All parameters of a variant's boot entry."""
-    ours = [*WAY_BACK, f"systemd.wants={UNIT}", *(f"systemd.mask={unit}" for unit in hold_units), marker]
     host = split(host_cmdline)
-    parameters = [*inherited(host_cmdline, own + ours, remove), *own, *ours, *host[len(for_kernel(host)) :]]
+    # A removal that no host has given a digest stands for any secret in that place.
+    remove = [*remove, *(each for each in host if HIDDEN.search(each) and without_digests(each) in remove)]
+    asked = merge(for_kernel(host), own, [*remove, *_LOADERS_OWN])
+    ours = [*WAY_BACK, _device_timeout(asked), f"systemd.wants={UNIT}"]
+    ours += [*(f"systemd.mask={unit}" for unit in hold_units), marker]
+    kept = override(asked, [each for each in ours if name(each) not in map(name, own)])
+    parameters = [*kept, *ours, *host[len(for_kernel(host)) :]]
     # GRUB drops what does not fit without a word. The allowance is for BOOT_IMAGE and its quoting.
     if len(" ".join(parameters).encode()) > MOST_BYTES - 200:
         raise Refused(f"the command line would pass the kernel's limit of {MOST_BYTES} bytes")
@@ -94,6 +77,11 @@ def compose(host_cmdline: str, own: list[str], remove: list[str], hold_units: li
 
 
 def memory_cap(parameters: Iterable[str]) -> int | None:
-    sizes = [re.fullmatch(r"(\d+)([kmgt]?)", value(each).lower()) for each in parameters if name(each) == "mem"]
-    caps = [int(size[1]) << 10 * " kmgt".index(size[2] or " ") for size in sizes if size]
-    return min(caps, default=None)
+    caps = [size(value(each)) for each in parameters if name(each) == "mem"]
+    return min((cap for cap in caps if cap is not None), default=None)
+
+
+def _device_timeout(parameters: list[str]) -> str:
+    seconds = {name(each): int(value(each)) for each in parameters if value(each).isdecimal()}
+    enough = seconds.get("rd.retry", DRACUT_RETRY_SECONDS) + DRACUT_SPARE_SECONDS
+    return f"rd.timeout={seconds.get('rd.timeout') or enough}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...module_utils.boot.default_boot import MARKER
+from ...module_utils.system.cmdline import without_digests
 from ..model.plan import Plan, State, Variant
 from . import cmdline, mitigations
 
@@ -69,8 +70,8 @@ def failures(plan: Plan, variant: Variant, entered: dict[str, Any], marker: str,
 def boot_failures(reading: dict[str, Any], parameters: list[str], last_boot_id: str | None) -> list[str]:
     if reading["boot_id"] == last_boot_id:
         return ["the host did not reboot"]
-    booted = cmdline.split(reading["cmdline"])
-    missing = [each for each in parameters if each not in booted]
+    booted = cmdline.split(without_digests(reading["cmdline"]))
+    missing = [each for each in parameters if without_digests(each) not in booted]
     return [f"the kernel's command line lacks {' '.join(missing)}"] if missing else []
 
 
@@ -149,8 +150,8 @@ def _follows(key: str, plan: Plan, variant: Variant) -> bool:
     if key == "memory_mb":
         return "mem" in names or bool(variant["kernel"])
     if key in ("smt", "cpus"):
-        replaced = set(cmdline.split(plan["default_cmdline"]))
-        replaced -= set(cmdline.override(replaced, variant["cmdline"], variant["cmdline_remove"]))
+        host = cmdline.split(plan["default_cmdline"])
+        replaced = set(host) - set(cmdline.override(host, variant["cmdline"], variant["cmdline_remove"]))
         asks = any("nosmt" in each or each.startswith("l1tf=full") for each in [*parameters, *replaced])
         return asks or "smt" in variant["runtime"]
     if key.startswith("process.") and variant["process"].get(key.removeprefix("process.")):

@@ -26,6 +26,7 @@ class Facts(TypedDict):
     hardware: Hardware
     state: State
     cmdline: str
+    hidden_parameters: list[str]  # the user's kernel parameters that hold a secret, as this host hides them
     vulnerabilities: dict[str, str]
     cpu_flags: list[str]
     cpu_vendor: str  # intel, amd, or what the CPU calls itself
@@ -44,5 +45,7 @@ class Facts(TypedDict):
     boot_problems: list[str]
     in_variant: bool
     recorded: bool  # the host holds a record of its default boot, and has not been checked equal to it since
+    needs_consent: bool  # to undo what a campaign did outside the work folder
+    left_behind: bool  # an interrupted campaign has left something that this command can undo
     lease: Owner | None
     open_plan: Plan | None  # of a campaign whose results have not been reported

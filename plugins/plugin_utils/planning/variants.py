@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from ..kernel import cmdline, mitigations
+from ...module_utils.system.cmdline import HIDDEN, blank
+from ..kernel import cmdline, merging, mitigations
 from ..model.errors import Refused
 from ..model.plan import Comparison, Variant
 from .specs import nearest
@@ -50,6 +51,12 @@ def build(settings: dict[str, Any]) -> list[Variant]:
     if not problems:
         for variant in variants:
             problems += [f"{where(variant)}.cmdline: {each}" for each in parameter_problems(variant["cmdline"])]
+    if settings["bench_plan"]:
+        stored = (blank(each) for variant in variants for each in variant["cmdline"] + variant["cmdline_remove"])
+        problems += [
+            f"bench_plan: a plan does not keep the secret in {each}; give the campaign's own variables instead"
+            for each in dict.fromkeys(filter(HIDDEN.search, stored))
+        ]
     if problems:
         raise Refused(*problems)
     return variants
@@ -100,7 +107,7 @@ def _variant(given: dict[str, Any], common: list[str]) -> Variant:
     runtime = {name: value for name, value in (given["runtime"] or {}).items() if value is not None}
     return {
         "name": given["name"],
-        "cmdline": cmdline.override(common, own, remove) + own,
+        "cmdline": merging.merge(common, own, remove),
         "cmdline_remove": remove,
         "kernel": given["kernel"],
         "packages": given["packages"] or {},

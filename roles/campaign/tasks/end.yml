@@ -10,24 +10,28 @@
         campaign_differences: >-
           {{ __campaign_verified.value.differences + tuning_differences | default([]) + packages_differences | default([]) }}
 
-    - name: Remove the data
-      perflab.mitigations.agent:
-        call: system.places.remove_data
-        args:
-          data: "{{ runner_host.data }}"
+    - name: Remove the data, which the host's return does not depend on
       when: campaign_settings.bench_remove_data
+      block:
+        - name: Remove the data
+          perflab.mitigations.agent:
+            call: system.places.remove_data
+            args:
+              data: "{{ runner_host.data }}"
+      rescue:
+        - name: Keep the error
+          ansible.builtin.import_tasks: keep_error.yml
 
     - name: Release the host
-      perflab.mitigations.agent:
-        call: agent.lease.release
-
-    - name: Stop signing calls  # noqa: var-naming[no-role-prefix]
-      ansible.builtin.set_fact:
-        runner_owner: {}
+      ansible.builtin.include_role:
+        name: perflab.mitigations.runner
+        tasks_from: release
 
     - name: Run the user's undrain tasks
       ansible.builtin.include_tasks: "{{ campaign_settings.bench_undrain_tasks }}"
-      when: campaign_settings.bench_undrain_tasks is not none and __campaign_restored | bool
+      when:
+        - campaign_settings.bench_undrain_tasks is not none
+        - campaign_differences == []
   rescue:
     - name: Keep the error
       ansible.builtin.import_tasks: keep_error.yml
@@ -35,9 +39,9 @@
 - name: Store how the campaign ended
   perflab.mitigations._end:
     results: "{{ campaign_results }}"
-    purpose: "{{ campaign_purpose }}"
+    restoring: "{{ __campaign_restoring }}"
     claimed: "{{ runner_owner is defined }}"
-    facts: "{{ host_checks_facts | default({}) }}"
+    facts: "{{ host_checks_facts | default(omit) }}"
     differences: "{{ campaign_differences | default(omit) }}"
     error: "{{ campaign_error }}"
     measured: "{{ __campaign_step is defined }}"

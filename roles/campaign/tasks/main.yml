@@ -8,13 +8,13 @@
     - name: Undo what an interrupted campaign left behind
       ansible.builtin.include_tasks: recover.yml
       when:
-        - __campaign_left_behind | bool
+        - host_checks_facts.left_behind
         - campaign_purpose != 'restore' and not campaign_only_showing | bool
 
     - name: Take over the host to restore it
       ansible.builtin.include_tasks: claim.yml
       when:
-        - __campaign_left_behind | bool or campaign_settings.bench_remove_data
+        - host_checks_facts.left_behind or campaign_settings.bench_remove_data
         - campaign_purpose == 'restore' and not campaign_only_showing | bool
 
     - name: Plan

@@ -1,8 +1,10 @@
 ---
 - name: Fail for this host's error
   ansible.builtin.fail:
-    msg: "{{ __campaign_ended.problem | default(campaign_error, true) }}"
-  when: __campaign_ended.problem | default(campaign_error, true) | length > 0
+    msg: "{{ __campaign_problem }}"
+  vars:
+    __campaign_problem: "{{ __campaign_ended.problem or campaign_error }}"
+  when: __campaign_problem | length > 0
 
 - name: Fail for the campaign as a whole  # noqa: run-once[task]
   ansible.builtin.import_role:

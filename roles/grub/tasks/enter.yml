@@ -5,8 +5,8 @@
     cmdline: "{{ grub_cmdline }}"
     cmdline_remove: "{{ grub_cmdline_remove }}"
     hold_units: "{{ grub_hold_units }}"
-    files: "{{ grub_boot_files | default({}) }}"
-    marker: "{{ grub_marker | default('') }}"
+    files: "{{ grub_boot_files }}"
+    marker: "{{ grub_marker }}"
     reboot_timeout: "{{ grub_reboot_timeout }}"
   register: __grub_staged
   notify: Reboot into the variant

@@ -6,7 +6,8 @@
       python: "{{ runner_host.python }}"
       agent_folder: "{{ runner_host.agent }}"
       grace_seconds: "{{ grub_deadline_seconds }}"
-      with_grub: "{{ grub_reboots | default(true) }}"
+      reboots: "{{ grub_reboots | bool }}"
+      hold_units: "{{ grub_hold_units }}"
   register: __grub_recorded
 
 # Hosts share one handler, which therefore sees none of this host's role parameters.

@@ -68,3 +68,50 @@ def test_real_command_lines_lose_only_the_loaders_own_words(samples):
             kept = [w for w in cmdline.split(row["cmdline"]) if not w.startswith(("BOOT_IMAGE=", "initrd=", "panic="))]
             composed = cmdline.compose(row["cmdline"], [], [], [], "perflab.trial=1")
             assert [word for word in composed if word in kept] == kept, row["name"]
+
+
+CONSOLES = "console=tty0 console=ttyS0,115200 ro"
+PAGES = "hugepagesz=1G hugepages=4 hugepagesz=2M hugepages=512 ro"
+
+
+@pytest.mark.parametrize(
+    ("host", "own", "remove", "booted"),
+    [
+        (CONSOLES, "console=ttyS0,9600", "", "console=tty0 console=ttyS0,9600 ro"),
+        (CONSOLES, "console=ttyS1", "", CONSOLES + " console=ttyS1"),
+        (CONSOLES, "console=tty1", "console=tty0", "console=tty1 console=ttyS0,115200 ro"),
+        (CONSOLES, "console=tty0", "console", "ro console=tty0"),
+        (PAGES, "hugepages=8", "hugepages=4", PAGES.replace("=4", "=8")),
+        (PAGES, "hugepages=1024", "", PAGES.replace("512", "1024")),
+        (PAGES, "hugepagesz=1024M hugepages=8", "", PAGES.replace("1G hugepages=4", "1024M hugepages=8")),
+        (PAGES, "hugepagesz=32M hugepages=8", "", PAGES + " hugepagesz=32M hugepages=8"),
+        ("hugepagesz=1G hugepages=4", "hugepages=8", "", "hugepagesz=1G hugepages=8"),
+        ("hugepagesz=1G hugepagesz=2M", "hugepagesz=1G hugepages=8", "", "hugepagesz=1G hugepages=8 hugepagesz=2M"),
+        ("ip=eth0:dhcp ip=eth1:dhcp", "ip=eth1:auto6", "ip=eth1:dhcp", "ip=eth0:dhcp ip=eth1:auto6"),
+        ("cifspass=<hidden:12ab> ro", "", "cifspass=<hidden>", "ro"),
+    ],
+)
+def test_changing_one_of_several_keeps_its_siblings_in_their_order(host, own, remove, booted):
+    composed = cmdline.compose(host, own.split(), remove.split(), [], "perflab.trial=1")
+    assert composed[: composed.index("panic=10")] == booted.split()
+
+
+@given(*[st.lists(st.sampled_from([*CONSOLES.split(), *PAGES.split()]), max_size=5)] * 3)
+def test_a_variant_gets_all_its_own_parameters_and_what_it_inherits(host, own, remove):
+    composed = cmdline.compose(" ".join(host), own, remove, [], "perflab.trial=1")
+    expected = own + cmdline.inherited(" ".join(host), own, remove)
+    assert sorted(composed[: composed.index("panic=10")]) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("host", "seconds"), [("ro", 300), ("rd.timeout=0", 300), ("rd.timeout=900", 900), ("rd.retry=600", 720)]
+)
+def test_dracut_gives_up_on_a_missing_root_after_its_retries(host, seconds):
+    composed = cmdline.compose(host, [], [], [], "perflab.trial=1")
+    assert [each for each in composed if each.startswith("rd.timeout")] == [f"rd.timeout={seconds}"]
+
+
+def test_a_refusal_does_not_quote_a_secret():
+    with pytest.raises(Refused, match="unclosed quote") as refusal:
+        cmdline.from_user('cifspass="SECRET', "bench_cmdline")
+    assert "SECRET" not in str(refusal.value)

@@ -79,3 +79,12 @@ def test_somebody_elses_data_folder_is_never_removed(tmp_path):
     with pytest.raises(HostError, match="not ours"):
         places.remove_data(str(data))
     assert (data / "PG_VERSION").exists()
+
+
+def test_a_release_can_be_repeated_and_leaves_the_next_holder_alone(home):
+    for _ in range(2):
+        lease.release(home, FIRST)
+        assert lease.holder(home) is None
+    lease.claim(home, SECOND, None, holder_is_dead=False)
+    lease.release(home, FIRST)
+    assert lease.holder(home) == SECOND

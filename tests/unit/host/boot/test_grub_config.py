@@ -1,7 +1,7 @@
 import shlex
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.boot import grub, grub_config
+from ansible_collections.perflab.mitigations.plugins.module_utils.boot.grub import config as grub_config
 from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
 from hypothesis import given
 from hypothesis import strategies as st
@@ -64,8 +64,14 @@ def test_parameters_stay_text_in_an_entry(parameters):
     default = grub_config.default_entry(CONFIG % "0", {}, {})
     lines = grub_config.entry_text(default, "/vmlinuz-2", default["initrd"], parameters).splitlines()
     # GRUB's single quotes are the shell's.
-    assert shlex.split(lines[3]) == ["linux", "/vmlinuz-2", *parameters]
-    assert lines[4:] == ["\tinitrd /early.cpio /initrd-2", "}"]
+    assert shlex.split(lines[4].removesuffix("; then")) == ["if", "linux", "/vmlinuz-2", *parameters]
+    rest = ["if initrd /early.cpio /initrd-2; then", "boot", "fi", "fi", "sleep 3", "reboot", "}"]
+    assert [line.strip() for line in lines[5:]] == rest
+
+
+def test_an_entry_that_lost_its_end_takes_none_of_the_owners_lines():
+    edited = grub_config.with_entry("", "ours\n").partition("### END")[0] + "theirs\n"
+    assert grub_config.with_entry(grub_config.with_entry(edited, "ours again\n"), None) == edited
 
 
 @given(st.text(), st.lists(st.text("ab\\1$", min_size=1), min_size=1, max_size=20))
@@ -92,17 +98,18 @@ def test_custom_cfg_ends_byte_for_byte_as_it_began(original, entries):
         ("rocky9-bls-nopti", "linux", None),
     ],
 )
-def test_real_configurations(samples, name, command, files):
+def test_other_distributions_configurations(samples, name, command, files):
     folder = samples / "grub" / name
     config = (folder if (folder / "grub.cfg").exists() else samples / "grub/fedora-bls-btrfs") / "grub.cfg"
     environment = grub_config.parse_environment("".join(path.read_text() for path in folder.glob("grubenv")))
     bls = {path.stem: path.read_text() for path in folder.glob("entries/*.conf")}
     entry = grub_config.default_entry(config.read_text(), environment, bls)
     assert grub_config.supports_one_shot(config.read_text())
+    assert not grub_config.waits_for_ever(config.read_text())
     assert entry["command"] == command
-    kernel, *_, initrd = grub.entry_files(entry)
+    kernel, *_, initrd = grub_config.entry_files(entry, "/boot")
     assert kernel.startswith("/boot/vmlinuz-")
     assert initrd.startswith("/boot/init")
     assert bls or any(line.startswith("search") for line in entry["prepare"])
     if files:
-        assert grub.entry_files(entry) == [f"/boot/{each}" for each in files.split()]
+        assert grub_config.entry_files(entry, "/boot") == [f"/boot/{each}" for each in files.split()]

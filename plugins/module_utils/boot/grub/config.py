@@ -1,14 +1,19 @@
 """Finds the default entry in GRUB's configuration, and writes an entry like it. Text in, text out."""
 
+import posixpath
 import re
 import shlex
 from typing import Any, Dict, List, Optional
 
-from ..system.commands import HostError
-from ..system.versions import version_key
+from ...system.commands import HostError
+from ...system.versions import version_key
 
 ENTRY_ID = "perflab-variant"
-_BLOCK = re.compile(r"\n### BEGIN perflab\.mitigations ###\n.*?### END perflab\.mitigations ###\n", re.DOTALL)
+_BEGIN, _END = "\n### BEGIN perflab.mitigations ###\n", "### END perflab.mitigations ###\n"
+# A beginning that has lost its end must not take the owner's lines with it.
+_BLOCK = re.compile(f"{re.escape(_BEGIN)}(?:(?!{re.escape(_BEGIN)}).)*?{re.escape(_END)}", re.DOTALL)
+# After a boot that was cut short, Debian and Ubuntu use GRUB_RECORDFAIL_TIMEOUT, which may be for ever.
+_NO_ENDLESS_MENU = 'if [ "x${timeout}" = "x-1" ]; then set timeout=30; fi\n'
 
 Entry = Dict[str, Any]
 
@@ -19,6 +24,13 @@ def parse_environment(text: str) -> Dict[str, str]:
 
 def supports_one_shot(config: str) -> bool:
     return "save_env next_entry" in config and "/custom.cfg" in config
+
+
+def waits_for_ever(config: str) -> bool:
+    """Whether the menu has no timeout, even after a good boot."""
+    timeouts = re.findall(r"^\s*set timeout=\"?(-?\d+)", config, re.MULTILINE)
+    after_a_failure = len(re.findall(r'recordfail}" = 1 \] ?; then\s+set timeout', config))
+    return timeouts[after_a_failure:][:1] == ["-1"]
 
 
 def default_entry(config: str, environment: Dict[str, str], bls: Dict[str, str]) -> Entry:
@@ -38,13 +50,26 @@ def default_entry(config: str, environment: Dict[str, str], bls: Dict[str, str])
     return item
 
 
+def entry_files(entry: Entry, boot: str) -> List[str]:
+    """Its kernel and initramfs files, as the running system sees them under its boot folder."""
+    folder = posixpath.dirname(entry["linux"])
+    paths = [path for path in (entry["linux"], *entry["initrd"]) if not path.startswith("$")]
+    return [posixpath.join(boot, posixpath.relpath(path, folder)) for path in paths]
+
+
 def entry_text(default: Entry, linux: str, initrd: List[str], parameters: List[str]) -> str:
-    """linux and initrd are in GRUB's syntax already; parameters are plain text."""
-    lines = [*default["prepare"], " ".join([default["command"], linux, *map(quote, parameters)])]
+    """linux and initrd are in GRUB's syntax already; parameters are plain text.
+
+    An entry that fails to load would leave GRUB at its menu with no timeout, or in whichever entry the host's fallback
+    names. This one reboots instead, and by then GRUB has cleared the one-shot choice.
+    """
+    loads = [" ".join([default["command"], linux, *map(quote, parameters)])]
     if initrd:
-        lines.append(" ".join([default["command"].replace("linux", "initrd"), *initrd]))
-    body = "".join(f"\t{line}\n" for line in lines + default["finish"])
-    return f"menuentry 'perflab.mitigations variant' --unrestricted --id {ENTRY_ID} {{\n{body}}}\n"
+        loads.append(" ".join([default["command"].replace("linux", "initrd"), *initrd]))
+    loads += default["finish"]
+    lines = [*default["prepare"], *(f"if {load}; then" for load in loads), "boot", *["fi"] * len(loads)]
+    body = "".join(f"\t{line}\n" for line in [*lines, "sleep 3", "reboot"])
+    return f"{_NO_ENDLESS_MENU}menuentry 'perflab.mitigations variant' --unrestricted --id {ENTRY_ID} {{\n{body}}}\n"
 
 
 def quote(word: str) -> str:
@@ -54,7 +79,7 @@ def quote(word: str) -> str:
 def with_entry(custom: str, entry: Optional[str]) -> str:
     """custom.cfg with our entry last, or with none; all else in it stays byte for byte."""
     rest = _BLOCK.sub("", custom)
-    return f"{rest}\n### BEGIN perflab.mitigations ###\n{entry}### END perflab.mitigations ###\n" if entry else rest
+    return rest + _BEGIN + entry + _END if entry else rest
 
 
 def _menu(config: str, bls: Dict[str, str]) -> List[Entry]:
