@@ -69,27 +69,54 @@ GOVERNS = {
 # mitigations= has no say in these.
 _APART = {"pcid", "invpcid", "smt", "microcode", "tsx"}
 _OFF_WITH_SPECTRE_V2 = {"spectre_v2_user", "spectre_bhi", "indirect_target_selection"}
+# The first that fits. indirect_target_selection=vmexit gives "Mitigation: Vulnerable, KVM: Not affected".
+_OPENINGS = {
+    "not affected": "not_affected",
+    "(processor |mitigation[:;] )?vulnerable|mitigation[:;] none": "vulnerable",
+    "mitigation": "mitigated",
+}
 _LOOKALIKES = {"nopat", "nosmp", "nosmap", "nosmep", "nopci", "kvm.nx_huge_pages_recovery_ratio"}
 
 
 def status(text: str) -> str:
-    """The kernel's own first word decides: "Mitigation: ...; BHI: Vulnerable" is mitigated."""
-    opening = text.removeprefix("KVM: ").lower()
-    words = {"not affected": "not_affected", "mitigation": "mitigated", "vulnerable": "vulnerable"}
-    words["processor vulnerable"] = "vulnerable"
-    return next((verdict for word, verdict in words.items() if opening.startswith(word)), "unknown")
+    """The kernel's own first words decide: "Mitigation: ...; BHI: Vulnerable" is mitigated."""
+    opening = text.removeprefix("KVM: ")
+    return next((verdict for words, verdict in _OPENINGS.items() if re.match(words, opening, re.IGNORECASE)), "unknown")
 
 
 def parse_vulnerabilities(text: str) -> dict[str, dict[str, str]]:
     """Read grep's listing of the vulnerabilities folder, or lscpu's."""
-    found = re.findall(r"^(?:\S*/)?(?!grep:)([a-z][a-z0-9_]*):[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
-    section = re.search(r"^Vulnerabilities:.*\n((?:[ \t]+.*\n?)+)", text, re.MULTILINE)
-    rows = re.findall(r"^Vulnerability ([\w ]+):[ \t]+(\S.*?)\s*$", text, re.MULTILINE)
-    rows += re.findall(r"^ {1,4}(\w[\w ]*):[ \t]+(\S.*?)\s*$", section[1], re.MULTILINE) if section else []
-    found += [(name.lower().replace(" ", "_"), detail) for name, detail in rows]
-    if not found:
+    found = re.findall(r"^[ \t]*(?:\S*/)?(?!grep:)([a-z][a-z0-9_]*):[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
+    details = _lscpu_details(text) or dict(found)
+    if not details:
         raise Refused("found no vulnerabilities: give the output of grep . /sys/devices/system/cpu/vulnerabilities/*")
-    return {name: {"status": status(detail), "detail": detail} for name, detail in found}
+    return {name: {"status": status(detail), "detail": detail} for name, detail in details.items()}
+
+
+def _lscpu_details(text: str) -> dict[str, str]:
+    """To a pipe, lscpu writes "Vulnerability NAME:". On a terminal it indents the names, and wraps their details."""
+    lines: dict[str, list[str]] = {}
+    heading, last, column = None, None, 0
+    for line in filter(str.strip, text.splitlines()):
+        indent = len(line) - len(line.lstrip())
+        if last and indent >= column:
+            lines[last].append(line[column:])
+            continue
+        if heading is not None and indent <= heading:
+            heading = None
+        row, last = re.match(r"\s*(Vulnerability )?(\w[\w ]*):\s+(?=\S)", line), None
+        if line.strip() == "Vulnerabilities:":
+            heading = indent
+        elif row and (row[1] or heading is not None):
+            last, column = row[2].lower().replace(" ", "_"), row.end()
+            lines[last] = [line[column:]]
+    return {name: _unwrapped(parts) for name, parts in lines.items()}
+
+
+def _unwrapped(parts: list[str]) -> str:
+    """A full line may end within a word. A shorter one has lost the space at its end."""
+    width = max(map(len, parts))
+    return " ".join("".join(part.ljust(width) for part in parts).split())
 
 
 def setting(parameter: str) -> tuple[str, str] | None:

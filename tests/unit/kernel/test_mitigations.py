@@ -9,7 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 FOLDER = Path("/sys/devices/system/cpu/vulnerabilities")
+OWN = Path(__file__).parent / "vulnerability_samples"
 STATUSES = {
+    "Mitigation: Vulnerable, KVM: Not affected": "vulnerable",
+    "Mitigation; Vulnerable, KVM; Not affected": "vulnerable",
+    "Mitigation: None": "vulnerable",
     "Not affected": "not_affected",
     "Mitigation: PTI": "mitigated",
     "KVM: Mitigation: VMX disabled": "mitigated",
@@ -23,7 +27,7 @@ STATUSES = {
 
 @given(
     st.dictionaries(st.from_regex(r"[a-z][a-z0-9_]{1,9}", fullmatch=True), st.sampled_from(list(STATUSES)), min_size=1),
-    st.sampled_from(["", "./", f"{FOLDER}/"]),
+    st.sampled_from(["", "./", "    ", f"{FOLDER}/"]),
     st.sampled_from(["\n", "\r\n"]),
 )
 def test_a_listing_parses_to_what_it_was_made_from(found, prefix, newline):
@@ -37,6 +41,33 @@ def test_this_machines_listing_and_lscpu_agree():
     lscpu = subprocess.run(["lscpu"], capture_output=True, text=True, check=True, env={"PATH": "/usr/bin:/bin"}).stdout
     one, other = ({k: v["status"] for k, v in mitigations.parse_vulnerabilities(t).items()} for t in (listing, lscpu))
     assert one == other
+
+
+def own(name):
+    return mitigations.parse_vulnerabilities((OWN / f"{name}.txt").read_text())
+
+
+def test_a_recorded_listing_and_lscpu_agree():
+    listing, lscpu = (
+        {name: each["status"] for name, each in own(kind).items()} for kind in ("epyc-grep", "epyc-lscpu")
+    )
+    assert listing == lscpu
+    assert set(listing.values()) == {"mitigated", "vulnerable", "not_affected"}
+
+
+@pytest.mark.parametrize("columns", [60, 71])
+def test_lscpu_on_a_narrow_terminal_reads_as_it_does_from_a_pipe(columns):
+    assert own(f"epyc-lscpu-{columns}-columns") == own("epyc-lscpu")
+
+
+def test_a_wrapped_detail_is_whole():
+    detail = "Mitigation; Retpolines; IBPB conditional; RSB filling; BHI Vulnerable"
+    assert own("lscpu-wrapped")["spectre_v2"] == {"status": "mitigated", "detail": detail}
+
+
+def test_an_indented_listing_is_read():
+    found = {name: each["status"] for name, each in own("lscpu-indented").items()}
+    assert found == {"meltdown": "not_affected", "spectre_v2": "mitigated"}
 
 
 def test_every_outside_sample_parses_whole(samples):
