@@ -34,8 +34,8 @@ class ActionModule(Action):
             outcome = results.report(request)
         except OSError as error:
             raise Refused(f"cannot make the report in {request.folder}: {error}") from error
-        summary = outcome.summary
-        if len(summary["comparisons"]) > MOST_COMPARISONS:
+        summary = dict(outcome.summary)
+        if len(outcome.summary["comparisons"]) > MOST_COMPARISONS:
             summary = summary | {"comparisons": None, "movements": None}
         artifacts = {"mitigations": summary, "mitigations_failures": outcome.failures}
         if args["attach_report"]:

@@ -68,3 +68,11 @@ def test_a_folder_of_format_1_still_opens_and_gives_the_same_results(report, tmp
     for then, now in zip(recorded["comparisons"], summary(folder)["comparisons"], strict=True):
         for key in ("variant", "trials", "regression_pct", "ci_low", "ci_high", "verdict"):
             assert now[key] == pytest.approx(then[key], abs=1e-3)
+
+
+def test_another_tools_logs_fail_the_play_until_they_have_a_pattern(report, tmp_path):
+    logs = {"import": str(REPO / "tests/unit/records/import_samples/sysbench-logs"), "results": "out"}
+    assert "no usable run" in report(succeeds=False, **logs)
+    report(**logs, import_value=r"events per second:\s+(\S+)", import_unit="events/s", import_better="higher")
+    (row,) = summary(tmp_path / "out")["comparisons"]
+    assert (row["variant"], row["unit"], row["trials"]) == ("on", "events/s", 3)

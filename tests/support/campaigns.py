@@ -47,7 +47,7 @@ def make_workload(name, unit="tps", **changes):
     }
 
 
-def make_plan(variants=("base", "other"), workloads=("read",), host="db1", hardware=None, **rules):
+def make_plan(variants=("base", "other"), workloads=("read",), host="db1", hardware=None, method=None, **rules):
     """Variants and workloads are names or whole entries. The first variant is the baseline."""
     variants = [make_variant(each) if isinstance(each, str) else each for each in variants]
     baseline = variants[0]["name"]
@@ -70,6 +70,7 @@ def make_plan(variants=("base", "other"), workloads=("read",), host="db1", hardw
         "versions": {"postgresql": "15.18"},
         "notes": [],
         "inputs": {},
+        **({"method": method} if method else {}),
     }
 
 
@@ -101,6 +102,7 @@ class SimulatedHost:
     effects: dict = field(default_factory=dict)
     noise: float = 1.0  # between boots
     noisier: dict = field(default_factory=dict)  # a factor, by variant
+    workload_noise: dict = field(default_factory=dict)  # more noise between boots, by workload
     run_noise: float = 0.3
     drift: float = 0.0  # the step of a random walk, per trial
     slow_boots: float = 0.0  # how many boots lose 3 to 10%
@@ -120,8 +122,9 @@ class SimulatedHost:
         for name in visit.workloads:
             workload = self.workloads[name]
             effect = self.effects.get((visit.variant, name), self.effects.get(visit.variant, 0))
+            level = boot + self.random.gauss(0, self.workload_noise[name] / 100) if self.workload_noise else boot
             speeds = [
-                math.exp(boot + self.random.gauss(0, self.run_noise / 100)) * (1 - effect / 100)
+                math.exp(level + self.random.gauss(0, self.run_noise / 100)) * (1 - effect / 100)
                 for _ in range(self.plan["rules"]["runs"])
             ]
             runs[name] = [make_run(speed if workload["higher_is_better"] else 1e4 / speed) for speed in speeds]

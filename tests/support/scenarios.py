@@ -74,14 +74,16 @@ def fleet():
     ]
 
 
-def attribution():
+def attribution(**conditions):
     costs = {"mds": 4, "pti": 12, "srbds": 0, "all": 20}
     variants = [
         make_variant(f"{name}_off", group={"title": name.upper(), "reopens": ["meltdown"], "whole": name == "all"})
         for name in costs
     ]
     effects = {f"{name}_off": 100 - 100 / (1 - cost / 100) for name, cost in costs.items()}
-    return [run_campaign(make_plan(["default", *variants]), tamper=with_evidence, effects=effects, noise=0.2)]
+    return [
+        run_campaign(make_plan(["default", *variants]), tamper=with_evidence, effects=effects, noise=0.2, **conditions)
+    ]
 
 
 def suite():
@@ -99,10 +101,30 @@ def suite():
     return [run_campaign(plan, tamper=tamper, effects={"pti": 5, "ibrs": 18})]
 
 
+def make_load(value, **changes):
+    """Of a run on four busy CPUs."""
+    sides = {"server_cpus": [2, 3, 4, 7], "client_cpus": [0], "server_busy_pct": 99.0, "client_busy_pct": 60.0}
+    return {**sides, "server_cpu_us": 4e6 / value, "in_turns": False, "server_alone": True, **changes}
+
+
+def limited():
+    """Each workload is named after what limits it. The variant `costly` is 20% slower."""
+    busy = {"idle": {"server_busy_pct": 19.0}, "client": {"server_busy_pct": 70.0, "client_busy_pct": 99.0}}
+
+    def tamper(trial):
+        for name, runs in trial["runs"].items():
+            limit = None if name == "server" or (name == "rate" and trial["variant"] != "costly") else name
+            for run in runs:
+                run.update(limit=limit, load=make_load(run["value"], **busy.get(name, {})))
+
+    plan = make_plan(["base", "alike", "costly"], ["server", "idle", "client", "rate"], method=2)
+    return [run_campaign(plan, tamper=tamper, effects={"costly": 20}, noise=0.2)]
+
+
 def hostile():
     plan = make_plan(["-base", HOSTILE], [make_workload(HOSTILE, unit=HOSTILE)], host="@host <b>")
     plan["notes"] = [HOSTILE]
     return [run_campaign(plan, tamper=lambda trial: trial.update(disturbances=[HOSTILE]), effects={HOSTILE: 30})]
 
 
-ALL = {scenario.__name__: scenario for scenario in (pair, twelve, fleet, attribution, suite, hostile)}
+ALL = {scenario.__name__: scenario for scenario in (pair, twelve, fleet, attribution, suite, limited, hostile)}

@@ -9,24 +9,24 @@ from statistics import median
 from typing import Any
 
 from ..model.plan import Plan, Workload
-from ..model.trial import Run
+from ..model.summary import Placement, QueryRow, Regression, Row, ServerCpu, Spread, StoredEstimate, Verdict
+from ..model.trial import WHOLE_HOST, Limit, Load, Run
 from . import statistics
 from .evidence import Evidence, Sample, Standing
+from .methods import Basis
 
-Row = dict[str, Any]
+CLIENT_LIMIT = "the client was the limit, so the server's cost may be larger; give the client more CPUs or threads"
 
 
 def describe(plan: Plan, workload: Workload, standing: Standing, evidence: Evidence) -> Row:
     ours, theirs = (evidence.counted(standing, side) for side in standing.sides)
     our_runs, their_runs = _valid_runs(ours), _valid_runs(theirs)
     margin = plan["rules"]["margin_pct"]
-    estimate = evidence.estimate(standing)
-    bounds = statistics.interval(estimate, standing.alpha) if estimate else None
-    if estimate:
-        verdict = statistics.verdict(estimate, bounds, margin)
-    else:
-        verdict = "no_change" if standing.closed == "no_change" else "no_result"
-    undecided = estimate if verdict == "inconclusive" else None
+    basis, limit = evidence.basis(standing), evidence.limit(standing)
+    judged = regression(basis, margin, limit)
+    verdict = "no_change" if standing.closed == "no_change" else judged["verdict"]
+    undecided = basis if verdict == "inconclusive" and limit != "client" else None
+    reasons = [standing.reason or _reason(verdict, judged, standing, evidence), limit == "client" and CLIENT_LIMIT]
     return {
         "host": plan["host"],
         "workload": standing.workload,
@@ -35,18 +35,21 @@ def describe(plan: Plan, workload: Workload, standing: Standing, evidence: Evide
         "unit": workload["unit"],
         "trials": len(ours),
         "baseline_trials": len(theirs),
-        "baseline_value": _value(theirs, workload) if estimate else None,
-        "value": _value(ours, workload) if estimate else None,
-        "regression_pct": percent(estimate.percent) if estimate else None,
-        "ci_low": percent(bounds.low) if bounds else None,
-        "ci_high": percent(bounds.high) if bounds else None,
+        "baseline_value": _value(theirs, workload) if basis else None,
+        "value": _value(ours, workload) if basis else None,
+        "regression_pct": judged["regression_pct"],
+        "ci_low": judged["ci_low"],
+        "ci_high": judged["ci_high"],
         "verdict": verdict,
-        "reason": standing.reason or _reason(verdict, bounds, standing, evidence),
-        "rounds_needed": statistics.rounds_needed(undecided, standing.alpha, margin) if undecided else None,
+        "reason": "; ".join(reason for reason in reasons if reason) or None,
+        "limit": limit,
+        "rounds_needed": statistics.rounds_needed(*undecided, margin) if undecided else None,
         "closed": standing.closed,
         "last_round": max(standing.rounds, default=None),
         "margin_pct": margin,
-        "estimate": _basis(estimate, standing.alpha) if estimate else None,
+        "estimate": _stored(basis) if basis else None,
+        "server_cpu": _server_cpu(standing, evidence, margin) if basis else None,
+        "placement": _placement(plan, standing, _loads(our_runs), _loads(their_runs)),
         "emulated": bool(plan["hardware"] and plan["hardware"]["emulated"]),
         "runs": _spread(our_runs, len(evidence.rejections[standing.workload, standing.variant])),
         "baseline_runs": _spread(their_runs, len(evidence.rejections[standing.workload, standing.baseline])),
@@ -54,6 +57,18 @@ def describe(plan: Plan, workload: Workload, standing: Standing, evidence: Evide
         "counters": _beside((run["counters"] for run in their_runs), (run["counters"] for run in our_runs)),
         "details": _beside((run["details"] for run in their_runs), (run["details"] for run in our_runs)),
         "notes": sorted({note for run in our_runs + their_runs for note in run["notes"]}),
+    }
+
+
+def regression(basis: Basis | None, margin: float, limit: Limit | None = None) -> Regression:
+    """Runs that measured the client cannot show that two servers are alike."""
+    bounds = basis.bounds if basis else None
+    verdict = statistics.verdict(basis.estimate, bounds, margin) if basis else "no_result"
+    return {
+        "regression_pct": percent(basis.estimate.percent) if basis else None,
+        "ci_low": percent(bounds.low) if bounds else None,
+        "ci_high": percent(bounds.high) if bounds else None,
+        "verdict": "inconclusive" if (verdict, limit) == ("equivalent", "client") else verdict,
     }
 
 
@@ -65,7 +80,8 @@ def _rounded(number: float) -> float:
     return float(f"{number:.10g}")
 
 
-def _basis(estimate: statistics.Estimate, alpha: float) -> Row:
+def _stored(basis: Basis) -> StoredEstimate:
+    estimate, alpha = basis
     return {
         "log_ratio": _rounded(estimate.log_ratio),
         "standard_error": estimate.error and _rounded(estimate.error),
@@ -83,10 +99,10 @@ def _value(samples: list[Sample], workload: Workload) -> float:
     return _rounded(math.exp(speed if workload["higher_is_better"] else -speed))
 
 
-def _reason(verdict: str, bounds: statistics.Interval | None, standing: Standing, evidence: Evidence) -> str | None:
+def _reason(verdict: Verdict, judged: Regression, standing: Standing, evidence: Evidence) -> str | None:
     if verdict == "unreplicated":
         return f"an interval needs {statistics.FEWEST_TRIALS} trials of each variant"
-    if verdict == "inconclusive" and not bounds:
+    if verdict == "inconclusive" and judged["ci_low"] is None:
         return "every trial gave the same difference, so the noise is unknown"
     if verdict == "no_result":
         for side in standing.sides:
@@ -96,7 +112,48 @@ def _reason(verdict: str, bounds: statistics.Interval | None, standing: Standing
     return None
 
 
-def _spread(runs: list[Run], rejected: int) -> Row:
+def _loads(runs: list[Run]) -> list[Load]:
+    return [run["load"] for run in runs if "load" in run]
+
+
+def _server_cpu(standing: Standing, evidence: Evidence, margin: float) -> ServerCpu | None:
+    """Judged like a duration, on the same trials and at the same error rate as the main number."""
+    sides = []
+    for side in standing.sides:
+        speeds = []
+        for sample in evidence.counted(standing, side):
+            costs = [load["server_cpu_us"] for load in _loads(sample.runs)]
+            if not (costs and (cost := statistics.geometric_mean(costs))):
+                return None
+            speeds.append(-math.log(cost))
+        sides.append(speeds)
+    ours, theirs = sides
+    return {
+        "baseline_us": _rounded(math.exp(-statistics.mean(theirs))),
+        "us": _rounded(math.exp(-statistics.mean(ours))),
+        **regression(evidence.compare(standing, ours, theirs), margin),
+    }
+
+
+def _placement(plan: Plan, standing: Standing, ours: list[Load], theirs: list[Load]) -> Placement | None:
+    if not (ours and theirs):
+        return None
+    one, other = (variant for variant in plan["variants"] if variant["name"] in standing.sides)
+    whole_host = any(one.get(key) != other.get(key) for key in WHOLE_HOST)
+    per_process = one["process"] != other["process"] and not all(load["server_alone"] for load in ours + theirs)
+    server = [[busy for load in side if (busy := load["server_busy_pct"]) is not None] for side in (theirs, ours)]
+    client = [[load["client_busy_pct"] for load in side] for side in (theirs, ours)]
+    return {
+        "server_cpus": ours[0]["server_cpus"],
+        "client_cpus": ours[0]["client_cpus"],
+        "server_busy_pct": [round(statistics.mean(side), 1) for side in server] if all(server) else None,
+        "client_busy_pct": [round(statistics.mean(side), 1) for side in client],
+        "in_turns": any(load["in_turns"] for load in ours + theirs),
+        "client_mitigated": all(server) and (whole_host or per_process),
+    }
+
+
+def _spread(runs: list[Run], rejected: int) -> Spread:
     values = [run["value"] for run in runs if run["value"]]
     return {
         "used": len(values),
@@ -125,9 +182,9 @@ def _gather(figures: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
     return gathered
 
 
-def _queries(ours: list[Sample], theirs: list[Sample]) -> list[Row]:
+def _queries(ours: list[Sample], theirs: list[Sample]) -> list[QueryRow]:
     before, after = _query_seconds(theirs), _query_seconds(ours)
-    rows = []
+    rows: list[QueryRow] = []
     for name in (name for name in before if name in after):
         old, new = before[name], after[name]
         rows.append(

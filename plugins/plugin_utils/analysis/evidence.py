@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..model.plan import Plan, State
-from ..model.trial import Run, Trial
-from . import statistics
-
-Closing = Literal["decided", "no_change", "failed", "timed_out", "max_rounds", "budget", "imported"]
+from ..model.summary import Closing
+from ..model.trial import Limit, Run, Trial
+from . import methods, statistics
+from .methods import Basis
 
 
 class Sample(NamedTuple):
     """One trial on one workload."""
 
-    speed: float | None  # the logarithm of its value, negated for a duration; None if a query timed out
+    speed: float | None  # the logarithm of its value, negated for a duration; None if the trial is void
     runs: list[Run]
 
 
@@ -44,10 +44,12 @@ class Evidence:
 
     def __init__(self, plan: Plan, trials: Iterable[Trial] = ()) -> None:
         self._signs = {workload["name"]: 1 if workload["higher_is_better"] else -1 for workload in plan["workloads"]}
+        self.method = methods.of(plan)
         # By round, or by the trial's number where there are no rounds.
         self.samples: dict[tuple[str, str], dict[int, Sample]] = defaultdict(dict)
         self.rejections: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self.timeouts: dict[tuple[str, str], str] = {}
+        # Why a variant can have no number on a workload, whatever its other runs gave.
+        self.voids: dict[tuple[str, str], tuple[Closing, str]] = {}
         self.failures: dict[str, list[str]] = defaultdict(list)
         self.states: dict[str, State] = {}
         for trial in trials:
@@ -63,43 +65,66 @@ class Evidence:
             key = workload, variant
             values = [run["value"] for run in runs if run["value"]]
             speed = self._signs[workload] * statistics.mean_log(values) if values else None
-            late = None
             if len(values) < len(runs):
                 self.rejections[key] += [rejection(run) for run in runs if not run["value"]]
-                late = next(filter(timed_out_queries, runs), None)
-            if late:
-                # The runs that did finish are the fast ones, and would flatter the variant.
-                self.timeouts.setdefault(key, f"the suite is incomplete in {variant}: {rejection(late)}")
+            if void := _void(variant, runs):
+                self.voids.setdefault(key, void)
                 speed = None
             slot = trial["round"] or trial["number"]
             earlier = self.samples[key].get(slot)
-            # A retry replaces the attempt before it, but cannot undo a timeout.
-            if (values or late) and not (earlier and earlier.speed is None):
+            # A retry replaces the attempt before it, unless that was void.
+            if (values or void) and not (earlier and earlier.speed is None):
                 self.samples[key][slot] = Sample(speed, runs)
 
     def counted(self, standing: Standing, variant: str) -> list[Sample]:
         samples = self.samples[standing.workload, variant]
         return [samples[number] for number in standing.rounds] if standing.paired else list(samples.values())
 
-    def estimate(self, standing: Standing) -> statistics.Estimate | None:
-        if standing.closed in ("no_change", "timed_out"):
+    def basis(self, standing: Standing) -> Basis | None:
+        if standing.closed in ("no_change", "timed_out", "overloaded"):
             return None
         ours, theirs = (
             [sample.speed for sample in self.counted(standing, side) if sample.speed is not None]
             for side in standing.sides
         )
-        if not (ours and theirs):
-            return None
-        return statistics.paired(ours, theirs) if standing.paired else statistics.welch(ours, theirs)
+        return self.compare(standing, ours, theirs) if ours and theirs else None
 
-    def timeout(self, standing: Standing) -> str | None:
-        return self.timeouts.get((standing.workload, standing.variant)) or self.timeouts.get(
-            (standing.workload, standing.baseline)
-        )
+    def compare(self, standing: Standing, ours: Sequence[float], theirs: Sequence[float]) -> Basis:
+        if standing.paired:
+            return self.method.basis(ours, theirs, standing.alpha)
+        return Basis(statistics.welch(ours, theirs), standing.alpha)
+
+    def void(self, standing: Standing) -> tuple[Closing, str] | None:
+        return next(filter(None, (self.voids.get((standing.workload, side)) for side in standing.sides)), None)
+
+    def limit(self, standing: Standing) -> Limit | None:
+        """One run that did not measure the server is enough. Being idle takes most runs of either variant."""
+        if standing.closed == "overloaded":
+            return "rate"
+        sides = [
+            [run.get("limit") for sample in self.counted(standing, side) for run in sample.runs if run["value"]]
+            for side in standing.sides
+        ]
+        if any("client" in limits for limits in sides):
+            return "client"
+        return "idle" if any(2 * limits.count("idle") > len(limits) for limits in sides) else None
 
     def last_problem(self, workload: str, variant: str) -> str:
         problems = self.rejections[workload, variant] or self.failures[variant]
         return problems[-1] if problems else "it has no run"
+
+
+def _void(variant: str, runs: list[Run]) -> tuple[Closing, str] | None:
+    """Leaving such a run out would keep only the fast ones, and flatter the variant."""
+    for run in runs:
+        if not run["value"] and timed_out_queries(run):
+            return "timed_out", f"the suite is incomplete in {variant}: {rejection(run)}"
+        if run.get("limit") == "rate":
+            return "overloaded", (
+                f"{variant} did not keep up with the rate, so its latency only shows how long the run was; "
+                "lower the rate"
+            )
+    return None
 
 
 def timed_out_queries(run: Run) -> list[str]:
@@ -130,7 +155,8 @@ def imported_standings(plan: Plan, evidence: Evidence, paired: bool) -> list[Sta
                 standing.rounds = sorted(number for number in ours.keys() & theirs.keys() if number <= last)
                 if ours and theirs and (alone := sum(number <= last for number in ours.keys() ^ theirs.keys())):
                     standing.reason = f"trials without a partner in their round, which do not count: {alone}"
-            if any(sample.speed is None for side in standing.sides for sample in evidence.counted(standing, side)):
-                standing.closed, standing.reason = "timed_out", evidence.timeout(standing)
+            counted = (sample for side in standing.sides for sample in evidence.counted(standing, side))
+            if (void := evidence.void(standing)) and any(sample.speed is None for sample in counted):
+                standing.closed, standing.reason = void
         standings += present
     return standings

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from ..kernel import proof
 from ..model.plan import Plan
+from ..model.summary import Closing
 from ..model.trial import Trial
 from . import statistics
-from .evidence import Closing, Evidence, Standing
+from .evidence import Evidence, Standing
 
 ATTEMPTS = 2
 # A variant that has worked is dropped after losing this many rounds in a row; one that never has, after its first.
@@ -38,8 +39,7 @@ class Progress:
         ]
         self.dropped: dict[tuple[str, str], str] = {}  # the reason, by workload and variant
         self.round = 1
-        self._looks = statistics.looks(self.rules["min_rounds"], self.rules["max_rounds"])
-        self._alpha = statistics.alpha_per_look(self._looks)
+        self._method = self.evidence.method
         self._variants = {variant["name"]: variant for variant in plan["variants"]}
         self._workload_seconds = {
             workload["name"]: workload["setup_seconds"] + self.rules["runs"] * workload["run_seconds"]
@@ -60,12 +60,14 @@ class Progress:
         return [standing for standing in self.standings if not standing.closed]
 
     def next_visit(self) -> Visit | None:
-        waiting = self._waiting()
-        if not waiting:
-            return None
+        return next(iter(self.waiting_visits()), None)
+
+    def waiting_visits(self) -> list[Visit]:
+        """All that this round still needs, in its seeded order. Variants that take turns are measured together."""
+        waiting, workloads = self._waiting(), _workloads(self.open())
         order = list(self._variants)
         random.Random(f"{self.rules['seed']}/{self.round}").shuffle(order)
-        return Visit(self.round, min(waiting, key=order.index), _workloads(self.open()))
+        return [Visit(self.round, variant, workloads) for variant in order if variant in waiting]
 
     def abandoned(self) -> str | None:
         """A variant that cannot be entered is a finding about it, unless that leaves nothing to report."""
@@ -156,21 +158,35 @@ class Progress:
         complete = all(self._has_sample(standing.workload, side) for side in standing.sides)
         if complete:
             standing.rounds.append(self.round)
-        standing.alpha = self._alpha / sharing
+        standing.alpha = self._method.alpha(len(standing.rounds)) / sharing
         dropped = [self.dropped[key] for side in standing.sides if (key := (standing.workload, side)) in self.dropped]
-        if timeout := self.evidence.timeout(standing):
-            _close([standing], "timed_out", timeout)
+        if void := self.evidence.void(standing):
+            _close([standing], *void)
         elif dropped:
             _close([standing], "failed", dropped[0])
-        elif complete and len(standing.rounds) in self._looks:
-            estimate = self.evidence.estimate(standing)
-            margin, precision = self.rules["margin_pct"], self.rules["precision_pct"]
-            if estimate and statistics.is_decided(estimate, standing.alpha, margin, precision):
-                _close([standing], "decided", None)
+        elif complete and len(standing.rounds) in self._method.looks:
+            self._look(standing)
+
+    def _look(self, standing: Standing) -> None:
+        basis = self.evidence.basis(standing)
+        if not basis:
+            return
+        rounds_left = self.rules["max_rounds"] - self.round
+        if self._method.is_decided(basis):
+            # More rounds would only measure the client more exactly.
+            alike = statistics.verdict(basis.estimate, basis.bounds, self.rules["margin_pct"]) == "equivalent"
+            _close(
+                [standing], "client_limit" if alike and self.evidence.limit(standing) == "client" else "decided", None
+            )
+        elif self._method.is_hopeless(basis, rounds_left):
+            reason = (
+                f"given up after round {self.round}: it is too noisy for {self.rules['max_rounds']} rounds to decide"
+            )
+            _close([standing], "too_noisy", reason)
 
     def _next_look(self, standing: Standing) -> int:
         """The first round after which this comparison could close."""
-        pairs_needed = max(1, self._looks.start - len(standing.rounds))
+        pairs_needed = max(1, self._method.looks.start - len(standing.rounds))
         return min(self.round - 1 + pairs_needed, self.rules["max_rounds"])
 
     def _trials_until(self, standings: list[Standing], last_rounds: list[int]) -> list[float]:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from ..model.summary import Verdict
 
 ALPHA = 0.05
 # Fitted by simulation, so that all looks together err at the rate ALPHA. benchmarks/verdicts.py checks it.
@@ -98,14 +100,19 @@ def _with_errors(estimate: Estimate, parts: list[tuple[float, float]]) -> Estima
     return replace(estimate, error=error, degrees=degrees)
 
 
+def reach(estimate: Estimate, alpha: float) -> float:
+    """The interval's half-width, on logarithms."""
+    return math.inf if estimate.error is None else _t_quantile(estimate.degrees, alpha) * estimate.error
+
+
 def interval(estimate: Estimate, alpha: float) -> Interval | None:
     if estimate.error is None:
         return None
-    reach = _t_quantile(estimate.degrees, alpha) * estimate.error
-    return Interval(percent_slower(estimate.log_ratio + reach), percent_slower(estimate.log_ratio - reach))
+    half = reach(estimate, alpha)
+    return Interval(percent_slower(estimate.log_ratio + half), percent_slower(estimate.log_ratio - half))
 
 
-def verdict(estimate: Estimate, bounds: Interval | None, margin_pct: float) -> str:
+def verdict(estimate: Estimate, bounds: Interval | None, margin_pct: float) -> Verdict:
     if estimate.trials < FEWEST_TRIALS:
         return "unreplicated"
     if bounds is None:
@@ -117,27 +124,40 @@ def verdict(estimate: Estimate, bounds: Interval | None, margin_pct: float) -> s
     return "faster" if bounds.high < 0 else "inconclusive"
 
 
-def is_decided(estimate: Estimate, alpha: float, margin_pct: float, precision_pct: float | None) -> bool:
-    """Whether more rounds would tell the user nothing that they asked for."""
+def is_decided(estimate: Estimate, alpha: float, margin_pct: float, precision_pct: float | None, share: float) -> bool:
+    """Whether there is a verdict, with a half-width of at most the margin or this share of the estimate."""
     bounds = interval(estimate, alpha)
     if bounds is None:
         return False
     if precision_pct and max(estimate.percent - bounds.low, bounds.high - estimate.percent) > precision_pct:
         return False
     found = verdict(estimate, bounds, margin_pct)
-    narrow = (bounds.high - bounds.low) / 2 <= max(margin_pct, abs(estimate.percent) / 2)
+    narrow = (bounds.high - bounds.low) / 2 <= max(margin_pct, abs(estimate.percent) * share)
     return found == "equivalent" or (found != "inconclusive" and narrow)
+
+
+def grown(estimate: Estimate, more: int) -> Estimate:
+    """After more rounds that bear out the estimate and the noise."""
+    growth = (estimate.trials + more) / estimate.trials
+    error = estimate.error and estimate.error / math.sqrt(growth)
+    return replace(estimate, error=error, degrees=(estimate.degrees + 1) * growth - 1)
+
+
+def chance_beyond(estimate: Estimate, more: int, distance: float) -> float:
+    """The chance, judged from the trials so far, that more rounds leave the estimate this far from zero."""
+    from scipy.special import stdtr
+
+    spread = (estimate.error or SMALLEST_ERROR) * math.sqrt(more / (estimate.trials + more))
+    return sum(float(stdtr(estimate.degrees, (sign * estimate.log_ratio - distance) / spread)) for sign in (1, -1))
 
 
 def rounds_needed(estimate: Estimate, alpha: float, margin_pct: float) -> int | None:
     """How many more rounds would give a verdict, if the estimate and the noise stayed as they are."""
-    error = estimate.error
-    if error is None:
+    if estimate.error is None:
         return None
 
     def gives_verdict(more: int) -> bool:
-        growth = (estimate.trials + more) / estimate.trials
-        later = replace(estimate, error=error / math.sqrt(growth), degrees=(estimate.degrees + 1) * growth - 1)
+        later = grown(estimate, more)
         return verdict(later, interval(later, alpha), margin_pct) != "inconclusive"
 
     more = bisect_left(range(MOST_ROUNDS_FORECAST + 1), True, lo=1, key=gives_verdict)
@@ -149,9 +169,13 @@ def looks(min_rounds: int, max_rounds: int) -> range:
     return range(min(max(min_rounds, FEWEST_TRIALS), max_rounds), max_rounds + 1)
 
 
+def cost_of_looks(counts: range, weight: Callable[[int], float] = lambda count: 1) -> float:
+    """The risk of all looks together. A later look shares more data with the one before it, and adds less."""
+    return weight(counts.start) + LOOK_COST * math.fsum(weight(count) * count**-0.5 for count in counts[1:])
+
+
 def alpha_per_look(counts: range) -> float:
-    """One error rate for every look. A later look shares more data with the one before it, and adds less risk."""
-    return ALPHA / (1 + LOOK_COST * math.fsum(count**-0.5 for count in counts[1:]))
+    return ALPHA / cost_of_looks(counts)
 
 
 @lru_cache(maxsize=4096)

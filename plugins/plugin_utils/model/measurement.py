@@ -12,3 +12,5 @@ class Measurement:
     queries: dict[str, float | None] = field(default_factory=dict)
     details: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    paced: bool = False  # the client kept to a rate, so nothing was meant to be fully loaded
+    overloaded: bool = False  # the value is a latency at a rate that was not held, so it grows with the run's length

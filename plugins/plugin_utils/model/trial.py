@@ -2,12 +2,37 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from typing import Literal, TypedDict, get_args
 
 from .plan import Plan, State
 
+# What kept a run from measuring a loaded server: a rate that was not held, a saturated client, or a server that waited.
+Limit = Literal["rate", "client", "idle"]
+LIMITS: tuple[Limit, ...] = get_args(Limit)
+# The keys of a variant that change the whole host, and so cannot be kept from a client that runs on it.
+WHOLE_HOST = ("cmdline", "cmdline_remove", "kernel", "packages", "runtime")
 
-class Run(TypedDict):
+
+class Load(TypedDict):
+    """Where a run's two sides ran, and how hard they worked. The server's figures are None where there is none."""
+
+    server_cpus: list[int]  # empty for all
+    client_cpus: list[int]
+    server_busy_pct: float | None  # of its CPUs
+    client_busy_pct: float  # of its CPUs, or of its threads if they are fewer
+    server_cpu_us: float | None  # for one operation
+    in_turns: bool
+    server_alone: bool  # per-process mitigations were kept from the client
+
+
+class _Judged(TypedDict, total=False):
+    """Absent from rejected runs, from most imported ones, and where the raw record does not tell."""
+
+    limit: Limit | None
+    load: Load
+
+
+class Run(_Judged):
     value: float | None  # in the workload's unit; None when rejected
     rejected: str | None
     queries: dict[str, float | None]  # seconds per query of a suite; None for one that timed out

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..analysis.summary import Summary
+from ..model.summary import Summary
 
 MOST_FAILURES = 30
 
@@ -17,6 +17,16 @@ def failures(expression: str, summary: Summary) -> list[str]:
         f"bench_fail_when cannot judge {_name(row)}: it has no interval ({row['verdict']})"
         for row in summary["comparisons"]
         if row["ci_low"] is None
+    ]
+    problems += [
+        f"bench_fail_when cannot judge {_name(row)}: the client was the limit, so the server's cost may be larger"
+        for row in summary["comparisons"]
+        if row["limit"] == "client"
+    ]
+    problems += [
+        f"bench_fail_when cannot judge how {_name(moved)} has moved: {moved['reason'] or 'it has no interval'}"
+        for moved in summary["movements"]
+        if "movements" in expression and moved["earlier_pct"] is not None and moved["ci_low"] is None
     ]
     try:
         found = jmespath.search(expression, summary)

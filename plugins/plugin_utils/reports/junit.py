@@ -5,9 +5,8 @@ from __future__ import annotations
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ..analysis.comparisons import Row
-from ..analysis.summary import Summary
-from . import phrases
+from ..model.summary import Row, Summary
+from . import answer, phrases
 
 OUTCOMES = {
     "slower": "failure",
@@ -26,7 +25,7 @@ def render(summary: Summary, gate_failures: list[str] | None) -> str:
     for name, host in summary["hosts"].items():
         rows = by_host.get(name, [])
         suite = _add(root, "testsuite", name=name, time=str(host["machine_seconds"]))
-        problems = phrases.host_problems({"hosts": {name: host}})
+        problems = phrases.host_problems({name: host})
         _case(suite, name, "campaign", "error" if problems else None, problems, phrases.remarks(host, rows))
         for row in rows:
             outcome = None if row["verdict"] == "slower" and gate_failures is not None else OUTCOMES.get(row["verdict"])
@@ -44,7 +43,8 @@ def render(summary: Summary, gate_failures: list[str] | None) -> str:
 def _result(row: Row) -> str:
     numbers = f"{phrases.percent(row['regression_pct'])} ({phrases.interval(row)})"
     runs = f"runs used {phrases.run_counts(row, 'used')}, rejected {phrases.run_counts(row, 'rejected')}"
-    return f"{row['verdict']}: {numbers}; {runs}. {phrases.remark(row)}".strip()
+    idle = f"; {answer.LIMITS['idle']}" if row["limit"] == "idle" else ""
+    return f"{row['verdict']}: {numbers}{idle}; {runs}. {phrases.remark(row)}".strip()
 
 
 def _case(suite: Element, group: str, name: str, outcome: str | None, messages: list[str], notes: list[str]) -> None:

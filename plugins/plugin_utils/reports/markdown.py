@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from ..analysis.summary import Summary
+from ..model.summary import Summary
 from . import answer, phrases
 
 # What could start emphasis, code, a link, a cell, a heading, mathematics or a mention.
@@ -34,7 +34,11 @@ def render(summary: Summary, failures: list[str]) -> str:
             for variant, entry in host["variants"].items()
             if entry["changes"]
         ]
-        blocks += [_table(phrases.table(rows)), _bullets(phrases.remarks(host, rows))]
+        blocks += [
+            _table(phrases.table(rows)),
+            _table(phrases.server_costs(rows)),
+            _bullets(phrases.remarks(host, rows)),
+        ]
         if rows:
             more = [_bullets(changes), _table(phrases.spreads(rows))]
             blocks += ["<details><summary>What changed, and the runs</summary>", *more, "</details>"]

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 import shlex
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..analysis.comparisons import Row
-from ..analysis.summary import Summary
+from ..model.summary import Host, Row, Summary
 from ..model.trial import Campaign
 from . import answer, canvas, charts, phrases
 from .canvas import Chart
@@ -24,16 +23,35 @@ FRAME_COST = 10
 SYMBOLS = {"slower": "\u25b2", "faster": "\u25bc", "equivalent": "\u25a0", "mixed": "\u25c7"}
 NO_VERDICT = "\u25cb"
 Table = list[list[str]]
+COUNTER_TITLES = {
+    **{f"{kind}_us": f"{kind} time, \u00b5s" for kind in ("user", "system", "iowait", "steal")},
+    "cpu_ms": "server CPU time, ms",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    """One host's part of the page."""
+
+    name: str
+    host: Host
+    rows: list[Row]
+    charts: dict[str, list[Chart]]
+    variant_table: Table
+    counter_tables: dict[str, list[tuple[str, Table]]]
+    query_tables: dict[str, list[tuple[str, Table]]]
+    settings: dict[str, str]
 
 
 def render(summary: Summary, campaigns: list[Campaign], failures: list[str], folder: Path) -> str:
     fleet = len(summary["hosts"]) > 1
     by_host = phrases.rows_by(summary["comparisons"], "host")
-    hosts = [
-        _host(campaign, summary["hosts"][campaign["host"]], by_host.get(campaign["host"], [])) for campaign in campaigns
+    sections = [
+        _section(campaign, summary["hosts"][campaign["host"]], by_host.get(campaign["host"], []))
+        for campaign in campaigns
     ]
     overview = _overview(summary) if fleet else []
-    wanted = overview + [chart for kind in hosts[0]["charts"] for host in hosts for chart in host["charts"][kind]]
+    wanted = overview + [chart for kind in sections[0].charts for each in sections for chart in each.charts[kind]]
     costs = accumulate(FRAME_COST + len(chart.labels) + len(chart.series) for chart in wanted)
     room = {id(chart) for chart, cost in zip(wanted, costs, strict=True) if cost <= DRAWING_BUDGET}
 
@@ -53,15 +71,15 @@ def render(summary: Summary, campaigns: list[Campaign], failures: list[str], fol
     return environment.get_template("page.html.j2").render(
         summary=summary,
         fleet=fleet,
-        few=len(hosts) <= answer.FEW_HOSTS,
-        hosts=hosts,
+        few=len(sections) <= answer.FEW_HOSTS,
+        sections=sections,
         overview=overview,
-        created=min((host["created"] for host in hosts if host["created"]), default=""),
+        created=min((host["created"] for host in summary["hosts"].values() if host["created"]), default=""),
         answer=answer.by_workload(summary),
         caveats=answer.caveats(summary),
         problems=list(dict.fromkeys(answer.problems(summary) + failures)),
-        imported=hosts[0]["imported"],
-        command=_command(folder, hosts[0]["imported"]),
+        imported=sections[0].host["imported"],
+        command=_command(folder, sections[0].host["imported"]),
     )
 
 
@@ -74,19 +92,20 @@ def _overview(summary: Summary) -> list[Chart]:
     return [charts.regressions(title, rows) for title, rows in groups.items()]
 
 
-def _host(campaign: Campaign, host: Row, rows: list[Row]) -> Row:
-    return host | {
-        "name": campaign["host"],
-        "rows": rows,
-        "charts": _charts(campaign, host, rows),
-        "variant_table": _variant_table(host),
-        "counter_tables": _tables(rows, _counter_table),
-        "query_tables": _tables(rows, _query_table),
-        "settings": _settings(host),
-    }
+def _section(campaign: Campaign, host: Host, rows: list[Row]) -> Section:
+    return Section(
+        name=campaign["host"],
+        host=host,
+        rows=rows,
+        charts=_charts(campaign, host, rows),
+        variant_table=_variant_table(host),
+        counter_tables=_tables(rows, _counter_table),
+        query_tables=_tables(rows, _query_table),
+        settings=_settings(host),
+    )
 
 
-def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Chart]]:
+def _charts(campaign: Campaign, host: Host, rows: list[Row]) -> dict[str, list[Chart]]:
     """By kind, the most wanted first."""
     workloads, variants = host["workloads"], list(host["variants"])
     by_workload = phrases.rows_by(rows, "workload")
@@ -94,7 +113,7 @@ def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Ch
     suites = phrases.grouped(((row["workload"], row["baseline"]), row) for row in rows if row["queries"])
     return {
         "regressions": [charts.regressions(name, alike) for name, alike in by_workload.items()],
-        "attribution": [charts.attribution(each, host["rules"]["margin_pct"]) for each in host["attribution"]],
+        "attribution": [charts.attribution(each, rows[0]["margin_pct"]) for each in host["attribution"]],
         "scales": [
             charts.by_scale(family, workloads, variants, alike)
             for (family, __), alike in families.items()
@@ -109,7 +128,7 @@ def _charts(campaign: Campaign, host: Row, rows: list[Row]) -> dict[str, list[Ch
     }
 
 
-def _variant_table(host: Row) -> Table:
+def _variant_table(host: Host) -> Table:
     table = [["variant", "status", "asked for", "proved change"]]
     for name, variant in host["variants"].items():
         unchanged = "the baseline" if name == host["baseline"] else "none" if variant["trials"] else phrases.MISSING
@@ -131,27 +150,34 @@ def _counter_table(row: Row) -> Table:
     table = [["counter", "baseline", "variant", "change"]]
     for name, (old, new) in (row["counters"] | row["details"]).items():
         change = phrases.percent(100 * (new / old - 1) if old else None)
-        table.append(
-            [re.sub("_us$", " time, \u00b5s", name).replace("_", " "), phrases.amount(old), phrases.amount(new), change]
-        )
+        table.append([_counter_title(name), phrases.amount(old), phrases.amount(new), change])
     return table
+
+
+def _counter_title(name: str) -> str:
+    """Our own names are identifiers. Any other holds the user's text, such as a statement, and stays as it is."""
+    return COUNTER_TITLES.get(name) or (name.replace("_", " ") if name.isidentifier() else name)
 
 
 def _query_table(row: Row) -> Table:
     table = [["query", "baseline, s", "variant, s", "regression"]]
     for query in row["queries"]:
-        times = [phrases.amount(query[key]) if query[key] else "timed out" for key in ("baseline_seconds", "seconds")]
+        times = [
+            phrases.amount(each) if each else "timed out" for each in (query["baseline_seconds"], query["seconds"])
+        ]
         table.append([query["query"], *times, phrases.percent(query["regression_pct"])])
     return table
 
 
-def _settings(host: Row) -> dict[str, str]:
+def _settings(host: Host) -> dict[str, str]:
+    rules = host["rules"]
     settings = {
         **(host["hardware"] or {}),
         "default command line": host["cmdline"],
         "default state": _plain({key: text for key, text in host["state"].items() if text != "Not affected"}, "\n"),
         **host["versions"],
-        "rules": {"margin_pct": host["rules"]["margin_pct"]} if host["imported"] else host["rules"],
+        "rules": {"margin_pct": rules["margin_pct"]} if rules and host["imported"] else rules,
+        "method": None if host["imported"] else host["method"],
         **{f"workload {name}": workload["options"] for name, workload in host["workloads"].items()},
         "source" if host["imported"] else "campaign": host["id"],
     }

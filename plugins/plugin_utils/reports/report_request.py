@@ -5,15 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from ..model import value_pattern
 from ..model.errors import Refused
 from ..planning import settings, specs
+from ..records.imports.reading import LONGEST_NAME, Choices
 
 _NAME = {"type": "str", "required": True}
 OPTIONS: specs.Options = {
     "bench_import": {"type": "str"},
     "bench_import_decimal": {"type": "str", "choices": [".", ","]},
+    "bench_import_value": {"type": "str"},
+    "bench_import_unit": {"type": "str"},
+    "bench_import_better": {"type": "str", "choices": ["higher", "lower"]},
     "bench_compare": {"type": "str"},
     "bench_baseline": {"type": "str"},
     "bench_comparisons": {"type": "list", "elements": "dict", "options": {"variant": _NAME, "baseline": _NAME}},
@@ -24,7 +29,11 @@ CHOICES = {
     "bench_comparisons": "comparisons",
     "bench_margin_pct": "margin_pct",
     "bench_import_decimal": "decimal",
+    "bench_import_value": "value",
+    "bench_import_unit": "unit",
+    "bench_import_better": "better",
 }
+PATTERN_SETTINGS = ("bench_import_value", "bench_import_unit", "bench_import_better")
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Request:
     judge_hosts: bool = True
     compare: Path | None = None
     source: Path | None = None
-    import_choices: dict[str, Any] = field(default_factory=dict)  # see imports.assemble.Options
+    import_choices: Choices = field(default_factory=lambda: Choices())
 
 
 def names_to_read(names: list[str]) -> list[str]:
@@ -51,6 +60,7 @@ def make(folder: str, fail_when: str, judge_hosts: bool, given: dict[str, Any]) 
         raise Refused(f"bench_margin_pct: {chosen['bench_margin_pct']} is outside 0 to 50")
     if any(pair["variant"] == pair["baseline"] for pair in chosen.get("bench_comparisons", [])):
         raise Refused("bench_comparisons: a variant cannot be its own baseline")
+    _check_pattern(chosen)
     source, compare = chosen.get("bench_import"), chosen.get("bench_compare")
     default = f"results/import-{datetime.now():%Y%m%d-%H%M%S}" if source else "results/latest"
     return Request(
@@ -59,8 +69,22 @@ def make(folder: str, fail_when: str, judge_hosts: bool, given: dict[str, Any]) 
         judge_hosts=judge_hosts,
         compare=_path(compare) if compare else None,
         source=_path(source) if source else None,
-        import_choices={key: chosen[name] for name, key in CHOICES.items() if name in chosen},
+        import_choices=cast(Choices, {key: chosen[name] for name, key in CHOICES.items() if name in chosen}),
     )
+
+
+def _check_pattern(chosen: dict[str, Any]) -> None:
+    missing = [name for name in PATTERN_SETTINGS if not chosen.get(name)]
+    if len(missing) == len(PATTERN_SETTINGS):
+        return
+    if missing:
+        raise Refused(
+            f"{' and '.join(missing)} must be set too. Logs are read with a pattern in bench_import_value, "
+            "a unit such as ops/s in bench_import_unit, and higher or lower in bench_import_better."
+        )
+    value_pattern.check(chosen["bench_import_value"], "bench_import_value")
+    if len(chosen["bench_import_unit"]) > LONGEST_NAME:
+        raise Refused(f"bench_import_unit: it is longer than {LONGEST_NAME} characters")
 
 
 def _path(text: str) -> Path:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ...module_utils.system.files import write
 from ..analysis import movements
-from ..analysis.summary import Summary, summarize
+from ..analysis.summary import summarize
 from ..model.errors import Refused
+from ..model.summary import Summary
 from ..model.trial import Campaign
 from ..planning import gate_expression
 from ..records.imports import stored
+from ..records.imports.reading import Choices
 from ..records.store import load_campaigns
 from . import gate, junit, markdown, page, phrases, samples, terminal
 from .report_request import Request
@@ -47,11 +48,11 @@ def report(request: Request) -> Outcome:
     _write(folder / "report.html", page.render(summary, campaigns, gated or [], folder))
 
     lines = [terminal.render(summary), *_unused(request, summary), f"Report: {folder / 'report.html'}"]
-    problems = phrases.host_problems(summary) if request.judge_hosts or request.fail_when else []
+    problems = phrases.host_problems(summary["hosts"]) if request.judge_hosts or request.fail_when else []
     return Outcome(summary, "\n".join(lines), problems + (gated or []))
 
 
-def _load(folder: Path, variable: str, import_choices: dict[str, Any]) -> list[Campaign]:
+def _load(folder: Path, variable: str, import_choices: Choices) -> list[Campaign]:
     campaigns = load_campaigns(folder) or stored.load(folder, import_choices)
     if not campaigns:
         raise Refused(f"{variable}: {folder} holds no campaign and no import")
@@ -65,9 +66,11 @@ def _write(path: Path, text: str) -> None:
 
 def _unused(request: Request, summary: Summary) -> list[str]:
     """Only an import can be judged anew: a campaign's plan chose its trials."""
-    planned = [host for host in summary["hosts"].values() if host["rules"] and not host["imported"]]
+    planned = [
+        {**host, **host["rules"]} for host in summary["hosts"].values() if host["rules"] and not host["imported"]
+    ]
     return [
         f"bench_{name} was not used: the plan fixed it. To choose another, import this folder's samples.csv."
         for name, value in request.import_choices.items()
-        if any((host | host["rules"]).get(name, value) != value for host in planned)
+        if any(host.get(name, value) != value for host in planned)
     ]

@@ -7,14 +7,15 @@ import io
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..analysis.comparisons import Row
 from ..analysis.evidence import Evidence, rejection, timed_out_queries
-from ..analysis.summary import Summary
 from ..model.plan import Plan, Workload
+from ..model.summary import Row, Summary
 from ..model.trial import Campaign, Run, Trial
 from ..records.imports.reading import UNITS
 from ..records.imports.table import FORMULA
 from . import phrases
+
+Cells = dict[str, object]  # by column
 
 
 def render(summary: Summary, campaigns: list[Campaign]) -> str:
@@ -22,6 +23,8 @@ def render(summary: Summary, campaigns: list[Campaign]) -> str:
     workloads = [workload for plan, __ in plans for workload in plan["workloads"]]
     values = {column: None for each in workloads for column in (_value_column(each), *_unit_cells(each))}
     columns = ["host", "variant", "workload", "round", "trial", "run", "query", *values, "rejected", "closed_against"]
+    if any(row["limit"] for row in summary["comparisons"]):
+        columns.append("limited_by")
     output = io.StringIO()
     writer = csv.DictWriter(output, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
@@ -35,13 +38,13 @@ def _value_column(workload: Workload) -> str:
     return workload["unit"] if (workload["unit"], workload["higher_is_better"]) in UNITS.values() else "value"
 
 
-def _unit_cells(workload: Workload) -> Row:
+def _unit_cells(workload: Workload) -> Cells:
     if _value_column(workload) != "value":
         return {}
     return {"unit": _text(workload["unit"]), "better": "higher" if workload["higher_is_better"] else "lower"}
 
 
-def _rows(plan: Plan, trials: list[Trial], comparisons: list[Row]) -> Iterator[Row]:
+def _rows(plan: Plan, trials: list[Trial], comparisons: list[Row]) -> Iterator[Cells]:
     evidence = Evidence(plan, trials)
     columns = {workload["name"]: (_value_column(workload), _unit_cells(workload)) for workload in plan["workloads"]}
     questions = phrases.grouped(((row["workload"], row["variant"]), row) for row in comparisons)
@@ -67,10 +70,10 @@ def _rows(plan: Plan, trials: list[Trial], comparisons: list[Row]) -> Iterator[R
             }
             for number, run in enumerate(runs, 1):
                 for cells in _run_cells(run, column, counted=sample is not None and sample.runs is runs):
-                    yield {**shared, "run": number, **cells}
+                    yield {**shared, "run": number, "limited_by": run.get("limit"), **cells}
 
 
-def _run_cells(run: Run, column: str, counted: bool) -> list[Row]:
+def _run_cells(run: Run, column: str, counted: bool) -> list[Cells]:
     if counted and run["queries"] and (run["value"] or timed_out_queries(run)):
         return [{"query": _text(query), column: seconds} for query, seconds in run["queries"].items()]
     if not run["value"]:

@@ -48,7 +48,7 @@ def test_identical_samples_give_no_certainty(method):
     assert estimate.percent == pytest.approx(10)
     assert statistics.interval(estimate, 0.05) is None
     assert statistics.verdict(estimate, None, 2) == "inconclusive"
-    assert not statistics.is_decided(estimate, 0.05, 2, None)
+    assert not statistics.is_decided(estimate, 0.05, 2, None, 0.5)
 
 
 def test_wild_trials_give_finite_bounds():
@@ -84,7 +84,7 @@ def test_verdicts(trials, low, high, expected):
 )
 def test_a_comparison_is_decided_by_direction_and_width(percent, error, precision, expected):
     estimate = Estimate(math.log(1 - percent / 100), 100, error, 99)
-    assert statistics.is_decided(estimate, 0.05, 2, precision) is expected
+    assert statistics.is_decided(estimate, 0.05, 2, precision, 0.5) is expected
 
 
 def test_rounds_needed_is_the_fewest_that_give_a_verdict():

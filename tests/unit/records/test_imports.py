@@ -1,6 +1,7 @@
 import json
 import math
 import shutil
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -8,6 +9,8 @@ from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.summa
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import Refused
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import gate_expression
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.records.imports import logs, numbers, stored, table
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.records.store import load_campaigns
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.reports import samples as sample_file
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -124,16 +127,6 @@ def test_another_spelling_is_noted_and_the_chosen_one_wins(load):
     assert "Old as old" in notes(summary)
 
 
-def test_an_import_stored_with_exact_names_keeps_them(tmp_path):
-    folder = tmp_path / "imports/00001"
-    folder.mkdir(parents=True)
-    (folder / "source").write_text(f"{HEAD}\na,w,2\nA,w,1\n")
-    options = {"source": "runs.csv", "created": "2027-01-01T00:00:00Z", "margin_pct": 2}
-    (folder / "options.json").write_text(json.dumps(options | dict.fromkeys(("baseline", "comparisons", "decimal"))))
-    (row,) = summarize(stored.load(tmp_path, {}))["comparisons"]
-    assert (row["variant"], row["baseline"], row["regression_pct"]) == ("A", "a", 50)
-
-
 def test_a_zero_baseline_gives_no_number(load):
     (row,) = load(f"{HEAD}\na,w,0\nb,w,5\n")["comparisons"]
     assert (row["verdict"], row["reason"]) == ("no_result", "a has no valid run: its value is zero")
@@ -162,7 +155,7 @@ def test_a_suite_is_judged_on_its_geometric_mean_and_only_when_whole(load, other
         (HEAD, "it has no runs"),
         (f"{HEAD}\na,w,1", "no host has two variants"),
         ("variant,workload,speed\na,w,1", "need a column 'tps' or 'seconds'"),
-        (f"{HEAD},trail\na,w,1,1", "Did you mean 'trial'"),
+        (f"{HEAD},trail\na,w,1,1\na,w,1,2", "Did you mean 'trial'"),
         (f"{HEAD},TPS\na,w,1,1", "two columns 'tps'"),
         (f"{HEAD}\na,w,1\nb,w,fast", "line 3: 'fast' is not a positive number"),
         (f"{HEAD}\na,w,-1", "line 2: '-1' is not a positive number"),
@@ -254,3 +247,13 @@ def test_one_boot_per_variant_is_unreplicated(load, samples, name):
     summary = load(samples / f"results/2ndquadrant-{name}.csv", baseline="noretpoline-nopti-nopcid")
     assert {row["verdict"] for row in summary["comparisons"]} == {"unreplicated"}
     assert len(summary["hosts"]) == 2
+
+
+def test_a_recorded_campaigns_samples_give_its_percentages(load):
+    folder = Path(__file__).parents[2] / "fixtures/format1"
+    campaigns = load_campaigns(folder)
+    rows = load(sample_file.render(summarize(campaigns), campaigns))["comparisons"]
+    recorded = json.loads((folder / "summary.json").read_text())["comparisons"]
+    assert {row["variant"]: row["regression_pct"] for row in rows} == pytest.approx(
+        {row["variant"]: row["regression_pct"] for row in recorded}, abs=1e-3
+    )

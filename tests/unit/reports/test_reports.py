@@ -117,3 +117,23 @@ def test_a_fleets_answer_has_each_cpu_model_and_the_hosts_with_no_result():
     assert old.text.startswith("On Intel Xeon E5-2620 v4, default is 1")
     assert "AMD EPYC 7543" in amd.text
     assert answer.problems(summary)[0] == "No result from db18 and db19."
+
+
+def test_a_statement_keeps_its_underscores(tmp_path):
+    def tamper(trial):
+        trial["runs"]["read"][0]["details"] = {"statement 1 ms: SELECT order_id FROM shop_us": 1.0, "lag_ms": 1.0}
+
+    campaigns = [run_campaign(make_plan(max_rounds=1), tamper=tamper)]
+    text = page.render(summarize(campaigns), campaigns, [], tmp_path)
+    assert "SELECT order_id FROM shop_us" in text
+    assert "lag ms" in text
+
+
+@pytest.mark.parametrize("noisy", ["mds_off", "all_off"])
+def test_an_attribution_neither_ranks_nor_compounds_what_has_no_verdict(noisy):
+    summary = summarize(scenarios.attribution(noisier={noisy: 500}))
+    headline = answer.by_workload(summary)["read"][0].text
+    assert "costliest first: PTI" in headline
+    assert "The parts come to" not in headline
+    assert ("for lack of a verdict: MDS." in headline) == (noisy == "mds_off")
+    assert (summary["hosts"]["db1"]["attribution"][0]["parts_pct"] is None) == (noisy == "mds_off")

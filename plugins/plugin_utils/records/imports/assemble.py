@@ -7,26 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import TypedDict
 
 from ...analysis import statistics
 from ...model.errors import Refused
-from ...model.plan import FORMAT, Comparison, Plan, Variant, Workload
+from ...model.plan import FORMAT, Plan, Variant, Workload
 from ...model.trial import BLANK_RUN, Campaign, Run, Trial
-from .reading import LONGEST_NAME, MOST_COMPARISONS, UNITS, Reading, Unit, refusal
+from .reading import LONGEST_NAME, MOST_COMPARISONS, UNITS, Options, Reading, Unit, refusal
 
 # "read-s100" and "read-s1000" are two sizes of the family "read", which the report charts together.
 SIZED_NAME = re.compile(r"(.+)[-_ ]([a-z]?\d+[a-z]{0,3})", re.IGNORECASE)
-
-
-class Options(TypedDict):
-    source: str
-    created: str
-    baseline: str | None
-    comparisons: list[Comparison] | None
-    margin_pct: float
-    decimal: str | None
-    unify_spellings: bool
 
 
 @dataclass
@@ -41,6 +30,7 @@ class _Host:
     query_times: dict[tuple[int, str], dict[str, list[float | None]]] = field(default_factory=dict)
     owners: dict[tuple[str, str, str], int] = field(default_factory=dict)
     frozen: dict[tuple[str, str, str], int] = field(default_factory=dict)
+    labelled: dict[tuple[int, str, str, str], str] = field(default_factory=dict)  # where each labelled run was seen
     has_rounds: bool | None = None
 
     def add(self, reading: Reading) -> None:
@@ -48,11 +38,14 @@ class _Host:
         workload = reading.workload
         runs = trial["runs"].setdefault(workload, [])
         self._check_alike(reading)
+        self._check_new(reading, trial)
         if reading.query and not reading.rejected:
             times = self.query_times.setdefault((trial["number"], workload), {})
             times.setdefault(reading.query, []).append(reading.value)
         elif reading.rejected:
             runs.append({**BLANK_RUN, "rejected": reading.rejected})
+        elif reading.limit:
+            runs.append({**BLANK_RUN, "value": reading.value, "limit": reading.limit})
         else:
             runs.append({**BLANK_RUN, "value": reading.value})
         if trial["round"] and not reading.rejected:
@@ -79,6 +72,19 @@ class _Host:
         }
         self.trials[reading.variant, reading.round, reading.trial] = trial
         return trial
+
+    def _check_new(self, reading: Reading, trial: Trial) -> None:
+        if not reading.run:
+            return
+        key = trial["number"], reading.workload, reading.run, reading.query
+        if (first := self.labelled.setdefault(key, reading.where)) != reading.where:
+            labels = {"round": reading.round, "trial": reading.trial, "query": reading.query}
+            within = "".join(f", {name} {label}" for name, label in labels.items() if label)
+            raise refusal(
+                reading.where,
+                f"run {reading.run} of {reading.variant} on {reading.workload}{within} is already at {first}. "
+                "If campaigns were joined, import each by itself, or give every round and trial its own label.",
+            )
 
     def _check_alike(self, reading: Reading) -> None:
         seen = self.conditions.setdefault(reading.workload, {})

@@ -9,19 +9,37 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
+from ...model import value_pattern
 from ...model.errors import InvalidRun
-from .reading import DEFAULT_HOST, MOST_BYTES, MOST_FILES, UNITS, Reading, refusal
+from .reading import (
+    DEFAULT_HOST,
+    LARGEST_VALUE,
+    MOST_BYTES,
+    MOST_FILES,
+    SMALLEST_VALUE,
+    UNITS,
+    Options,
+    Reading,
+    Unit,
+    refusal,
+)
 
 LAYOUT = "VARIANT/WORKLOAD.log, VARIANT/WORKLOAD/RUN.log or VARIANT/WORKLOAD/TRIAL/RUN.log"
+MOST_NOTED = 5
+# pgbench -l writes PREFIX.PID or PREFIX.PID.THREAD, with a line of numbers for each transaction or interval.
+LATENCY_LOG_NAME = re.compile(r".+\.\d+")
+LATENCY_LOG_LINE = re.compile(r"\d+ \d+ (?:\d+|skipped|failed|serialization|deadlock)(?: \w+){3,}\n")
+TIMESTAMP = r"\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?"
 
 
 class Parser(Protocol):
     SIGNATURE: re.Pattern[str]  # finds the tool's output in a log
+    SUMMARY: str  # how a line of each run's summary starts
     UNIT: str
 
-    def split_runs(self, text: str) -> list[str]: ...
+    def split_runs(self, text: str, rules: int) -> list[str]: ...
 
-    def logged_run(self, text: str) -> tuple[float, dict[str, object]]:
+    def logged_run(self, text: str, rules: int) -> tuple[float, dict[str, object]]:
         """One run's value, and the conditions that must be alike within a workload. Raises InvalidRun."""
 
 
@@ -44,7 +62,7 @@ def files(folder: Path) -> list[Path]:
     return sorted(found, key=_natural_order)
 
 
-def read(folder: Path, notes: list[str]) -> Iterator[Reading]:
+def read(folder: Path, options: Options, notes: list[str]) -> Iterator[Reading]:
     parsers = _parsers()
     paths = files(folder)
     loose = [path.name for path in paths if len(path.parts) == 1]
@@ -52,27 +70,64 @@ def read(folder: Path, notes: list[str]) -> Iterator[Reading]:
         raise refusal(folder.name, f"it has no logs laid out as {LAYOUT}")
     if loose:
         notes.append(f"Files outside a variant's folder, which were not used: {', '.join(loose[:20])} ({len(loose)}).")
-    for path in paths:
-        if len(path.parts) > 1:
-            yield from _readings(path, (folder / path).read_text(encoding="utf-8-sig", errors="replace"), parsers)
+    latency_logs = []
+    for path in (path for path in paths if len(path.parts) > 1):
+        text = (folder / path).read_text(encoding="utf-8-sig", errors="replace")
+        if options["rules"] > 1 and LATENCY_LOG_NAME.fullmatch(path.name) and LATENCY_LOG_LINE.match(text):
+            latency_logs.append(str(path))
+        elif options["value"]:
+            yield _matched(path, text, options["value"], Unit(options["unit"] or "", options["better"] == "higher"))
+        else:
+            yield from _parsed(path, text, parsers, options["rules"])
+    if latency_logs:
+        shown = ", ".join(latency_logs[:MOST_NOTED])
+        notes.append(f"Latency logs of pgbench -l, which were not used: {shown} ({len(latency_logs)}).")
+    if options["value"]:
+        notes.append(f"Each file is one run, whose value is the last match of '{options['value']}'.")
 
 
-def _readings(path: Path, text: str, parsers: dict[str, Parser]) -> Iterator[Reading]:
+def _blank(path: Path) -> Reading:
     workload = path.stem if len(path.parts) == 2 else path.parts[1]
     trial = path.parts[2] if len(path.parts) == 4 else ""
-    blank = Reading(str(path), DEFAULT_HOST, path.parts[0], workload, trial, None, None)
+    return Reading(str(path), DEFAULT_HOST, path.parts[0], workload, trial, None, None)
+
+
+def _matched(path: Path, text: str, pattern: str, unit: Unit) -> Reading:
+    try:
+        value = value_pattern.last_value(pattern, text)
+    except InvalidRun as error:
+        return _blank(path)._replace(unit=unit, rejected=f"{path}: {error}")
+    if not SMALLEST_VALUE <= value <= LARGEST_VALUE:
+        raise refusal(str(path), f"{value:g} is not between {SMALLEST_VALUE:g} and {LARGEST_VALUE:g}")
+    return _blank(path)._replace(unit=unit, value=value)
+
+
+def _parsed(path: Path, text: str, parsers: dict[str, Parser], rules: int) -> Iterator[Reading]:
+    blank = _blank(path)
+    for each in parsers.values() if rules > 1 else []:
+        text = _without_prefix(path, text, each.SUMMARY)
     parser = next((parser for parser in parsers.values() if parser.SIGNATURE.search(text)), None)
     if not parser:
         yield blank._replace(rejected=f"{path} holds no output of {' or '.join(parsers)}")
         return
-    for run in parser.split_runs(text):
+    for run in parser.split_runs(text, rules):
         try:
-            value, conditions = parser.logged_run(run)
+            value, conditions = parser.logged_run(run, rules)
         except InvalidRun as error:
             yield blank._replace(unit=UNITS[parser.UNIT], rejected=f"{path}: {error}")
         else:
             known = tuple((name, given) for name, given in conditions.items() if given is not None)
             yield blank._replace(unit=UNITS[parser.UNIT], value=value, conditions=known)
+
+
+def _without_prefix(path: Path, text: str, summary: str) -> str:
+    """Remote shells, containers and CI servers start each line with a name or the time."""
+    prefixes = (line.partition(summary)[0].strip() for line in text.splitlines() if summary in line)
+    shapes = {f"(?:{TIMESTAMP})".join(map(re.escape, re.split(TIMESTAMP, prefix))): prefix for prefix in prefixes}
+    if len(shapes) > 1:
+        one, other, *__ = (prefix[:60] for prefix in shapes.values())
+        raise refusal(str(path), f"some runs' lines start with {one!r} and others with {other!r}: give each a file")
+    return re.sub(rf"(?m)^[ \t]*{next(iter(shapes))}", "", text) if shapes else text
 
 
 def _parsers() -> dict[str, Parser]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from ...model.errors import Refused
+from ...model.plan import Comparison
+from ...model.trial import Limit
 
 MOST_BYTES = 256 * 2**20
 MOST_ROWS = 2_000_000
@@ -12,7 +14,37 @@ MOST_FILES = 200_000
 MOST_COMPARISONS = 20_000
 LONGEST_NAME = 200
 SMALLEST_VALUE, LARGEST_VALUE = 1e-12, 1e15
+# A stored import is read again for each report, by the rules that it was stored with, so that its numbers stay.
+# Rules 2 added: more conditions, runs that died, repeated runs, prefixes, latency logs, and the column limited_by.
+RULES = 2
 DEFAULT_HOST = "imported"
+
+
+class Choices(TypedDict, total=False):
+    """What the user has set, which overrules what an import was stored with."""
+
+    baseline: str
+    comparisons: list[Comparison]
+    margin_pct: float
+    decimal: str
+    value: str
+    unit: str
+    better: str
+
+
+class Options(TypedDict):
+    """options.json."""
+
+    source: str
+    created: str
+    rules: int
+    baseline: str | None
+    comparisons: list[Comparison] | None
+    margin_pct: float
+    decimal: str | None
+    value: str | None  # the pattern for the logs of any tool, which comes with a unit and "higher" or "lower"
+    unit: str | None
+    better: str | None
 
 
 class Unit(NamedTuple):
@@ -38,6 +70,8 @@ class Reading(NamedTuple):
     query: str = ""
     conditions: tuple[tuple[str, object], ...] = ()  # such as the scale: alike within a workload
     closed_against: str = ""  # baselines, between bars, whose comparison was frozen before this round
+    run: str = ""  # its label, which is unique within a trial
+    limit: Limit | None = None
 
 
 def refusal(where: str, cause: str) -> Refused:

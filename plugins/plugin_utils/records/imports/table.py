@@ -12,12 +12,25 @@ from pathlib import Path
 from sys import intern
 from typing import NamedTuple, TextIO
 
+from ...model.trial import LIMITS, Limit
 from . import numbers
-from .reading import DEFAULT_HOST, LARGEST_VALUE, MOST_BYTES, MOST_ROWS, SMALLEST_VALUE, UNITS, Reading, Unit, refusal
+from .reading import (
+    DEFAULT_HOST,
+    LARGEST_VALUE,
+    MOST_BYTES,
+    MOST_ROWS,
+    SMALLEST_VALUE,
+    UNITS,
+    Options,
+    Reading,
+    Unit,
+    refusal,
+)
 
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 50
-CONDITIONS = ("scale", "clients")
+CONDITIONS = ("scale", "clients", "threads")
+UNREAD_BY_RULES_1 = ("run", "threads", "limited_by")
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 BOOLEANS = dict.fromkeys(("1", "true", "yes", "y", "t"), True) | dict.fromkeys(
     ("", "0", "false", "no", "n", "f"), False
@@ -46,20 +59,23 @@ class Cells(NamedTuple):
     closed_against: str
     scale: str
     clients: str
+    threads: str
+    limited_by: str
 
 
-def read(path: Path, decimal: str | None, notes: list[str]) -> Iterator[Reading]:
+def read(path: Path, options: Options, notes: list[str]) -> Iterator[Reading]:
     if path.stat().st_size > MOST_BYTES or max(map(path.read_bytes().count, b"\n\r")) > MOST_ROWS:
         raise refusal(path.name, f"the limit is {MOST_ROWS:,} lines and {MOST_BYTES // 2**20} MB")
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             header_line, delimiter, header = _find_header(file, path.name)
-            _check_header(header, header_line, notes)
-            rows = _rows(file, header_line, delimiter, header, notes)
+            columns = [name for name in Cells._fields if options["rules"] > 1 or name not in UNREAD_BY_RULES_1]
+            _check_header(header, columns, header_line, notes)
+            rows = _rows(file, header_line, delimiter, header, columns, notes)
     except UnicodeDecodeError as error:
         raise refusal(path.name, "it is not UTF-8 text: save it as 'CSV UTF-8'") from error
     values = [(line, text) for line, cells in rows if (text := _value_text(cells))]
-    mark = numbers.decimal_mark(values, delimiter, decimal, notes)
+    mark = numbers.decimal_mark(values, delimiter, options["decimal"], notes)
     has_hosts = "host" in header
     return (_reading(f"line {line}", cells, mark, has_hosts) for line, cells in rows)
 
@@ -77,26 +93,32 @@ def _find_header(file: TextIO, name: str) -> tuple[int, str, list[str]]:
     raise refusal(name, f"none of its first {MOST_TITLE_LINES} lines names the columns 'variant' and 'workload'")
 
 
-def _check_header(header: list[str], line: int, notes: list[str]) -> None:
-    absent = [name for name in Cells._fields if name not in header]
-    unknown = [name for name in header if name and name not in Cells._fields]
-    for name in Cells._fields:
+def _check_header(header: list[str], columns: list[str], line: int, notes: list[str]) -> None:
+    for name in columns:
         if header.count(name) > 1:
             raise refusal(f"line {line}", f"there are two columns '{name}'")
-    for name in unknown:
-        if nearest := get_close_matches(name, absent, 1, 0.8):
-            raise refusal(f"line {line}", f"there is no column '{name}'. Did you mean '{nearest[0]}'?")
     if not {"tps", "seconds", "value"} & set(header):
         raise refusal(f"line {line}", "the values need a column 'tps' or 'seconds'")
-    if unknown:
+    if unknown := [name for name in header if name and name not in (*columns, "run")]:
         notes.append(f"Columns that were not used: {', '.join(unknown)}.")
     if line > 1:
         notes.append(f"The table starts at line {line}; what is above it was not used.")
 
 
-def _rows(file: TextIO, start: int, delimiter: str, header: list[str], notes: list[str]) -> list[tuple[int, Cells]]:
+def _lookalikes(header: list[str], columns: list[str]) -> dict[int, str]:
+    """The place of each unknown column whose name is nearly that of an absent one that would change the result."""
+    absent = [name for name in columns if name not in (*header, "run")]
+    unknown = ((place, name) for place, name in enumerate(header) if name not in Cells._fields)
+    return {place: near[0] for place, name in unknown if (near := get_close_matches(name, absent, 1, 0.8))}
+
+
+def _rows(
+    file: TextIO, start: int, delimiter: str, header: list[str], columns: list[str], notes: list[str]
+) -> list[tuple[int, Cells]]:
     width = len(header)
-    pick = itemgetter(*(header.index(name) if name in header else width for name in Cells._fields))
+    pick = itemgetter(*(header.index(name) if name in header and name in columns else width for name in Cells._fields))
+    lookalikes = _lookalikes(header, columns)
+    firsts: dict[int, str] = {}
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, warmups, headers = [], 0, 0
     try:
@@ -107,13 +129,20 @@ def _rows(file: TextIO, start: int, delimiter: str, header: list[str], notes: li
                 continue
             if any(stripped[width:]):
                 raise refusal(f"line {line}", f"it has {len(fields)} cells, and the header has {width}")
-            cells = Cells._make(pick(stripped + [""] * (width + 1 - len(stripped))))
+            stripped += [""] * (width + 1 - len(stripped))
+            cells = Cells._make(pick(stripped))
             warmup = BOOLEANS.get(cells.warmup.lower())
             if cells.variant.lower() == "variant" and _names(fields) == header:
                 headers += 1
-            elif warmup is None:
+                continue
+            # A column that never changes, such as the number of "rounds", tells no rows apart and may be left out.
+            for place, name in lookalikes.items():
+                if firsts.setdefault(place, stripped[place]) != stripped[place]:
+                    cause = f"there is no column '{header[place]}'. Did you mean '{name}'? If not, remove it."
+                    raise refusal(f"line {start}", cause)
+            if warmup is None:
                 raise refusal(f"line {line}", f"warmup is {cells.warmup[:40]!r}, not true or false")
-            elif warmup:
+            if warmup:
                 warmups += 1
             else:
                 rows.append((line, cells))
@@ -156,7 +185,16 @@ def _reading(where: str, cells: Cells, mark: str, has_hosts: bool) -> Reading:
         _text(cells.query),
         tuple((name, given) for name in CONDITIONS if (given := getattr(cells, name))),
         _text(cells.closed_against),
+        cells.run,
+        _limit(where, cells.limited_by.lower()),
     )
+
+
+def _limit(where: str, text: str) -> Limit | None:
+    limit = next((limit for limit in LIMITS if limit == text), None)
+    if text and not limit:
+        raise refusal(where, f"limited_by is {text[:40]!r}, not blank or one of {', '.join(LIMITS)}")
+    return limit
 
 
 def _unit(where: str, cells: Cells) -> Unit | None:

@@ -11,7 +11,10 @@ UNIT = "seconds"
 SIGNATURE = re.compile(r"Total number of operations: |arangobench request|starting threads\.\.\.")
 CONDITIONS = ("operations", "test_case", "complexity", "concurrency", "batch_size", "asynchronous")
 
-HEADER = "Total number of operations: "
+ECHOED = ("keep alive", "replication factor", "number of shards", "wait for sync")
+
+SUMMARY = "Total number of operations: "
+OPENING = "starting threads..."
 NUMBER = r"(\d{1,15}(?:\.\d{1,15})?)"
 # Failed requests count in the rate, and incomplete ones leave the exit code at 0.
 TROUBLE = re.compile(
@@ -39,12 +42,12 @@ def parse(text: str) -> Output:
     """One invocation's result; of its median run, which it prints last, if it had several."""
     if trouble := TROUBLE.search(text):
         raise InvalidRun(f"arangobench reported: {trouble.group()}")
-    if text.count(HEADER) > 1:
+    if text.count(SUMMARY) > 1:
         raise InvalidRun("the text holds several invocations of arangobench")
-    operations = _last(HEADER + r"(\d{1,15}),", text)
+    operations = _last(SUMMARY + r"(\d{1,15}),", text)
     seconds = _last(rf"Elapsed time since start: {NUMBER} s", text)
     rate = _last(rf"Operations per second rate: {NUMBER}\s", text)
-    runs = int(_last(r", runs: (\d{1,15}),", text) or 1)
+    runs = _runs(text)
     if not (operations and seconds and rate) or text.count("Elapsed time since start") != (3 if runs > 1 else 1):
         raise InvalidRun("arangobench printed no complete summary")
     if not (int(operations) and float(seconds) and float(rate)):
@@ -64,16 +67,42 @@ def parse(text: str) -> Output:
     }
 
 
-def logged_run(text: str) -> tuple[float, dict[str, object]]:
+def logged_run(text: str, rules: int) -> tuple[float, dict[str, object]]:
     """For imports: the value, and what must be alike in all runs of a workload."""
     output = parse(text)
-    return output["seconds"], {key: value for key, value in output.items() if key in CONDITIONS}
+    conditions = {key: value for key, value in output.items() if key in CONDITIONS}
+    if rules > 1:
+        conditions |= {label: _last(rf", {label}: (\w{{1,15}})", text) for label in ECHOED}
+    return output["seconds"], conditions
 
 
-def split_runs(text: str) -> list[str]:
+def split_runs(text: str, rules: int) -> list[str]:
     """Cut a log of appended invocations at each summary, which its warnings follow."""
-    opening, *summaries = re.split(f"(?={HEADER})", text)
-    return [opening + summaries[0], *summaries[1:]] if summaries else [text]
+    opening, *summaries = re.split(f"(?={SUMMARY})", text)
+    if not summaries:
+        return [text]
+    if rules == 1:
+        return [opening + summaries[0], *summaries[1:]]
+    runs = []
+    for summary in summaries:
+        whole, *following = re.split(rf"(?m)^(?=.*(?:{re.escape(OPENING)}|\bFATAL\b))", summary, maxsplit=1)
+        starts = _starts(opening)
+        # It starts its threads once for each of its --runs. Any starts before those belong to invocations that died.
+        fatal = max((place for place, start in enumerate(starts, 1) if "FATAL" in start), default=0)
+        died = max(fatal, len(starts) - _runs(whole))
+        runs += [*starts[:died], "".join(starts[died:]) + whole]
+        opening = "".join(following)
+    return runs + _starts(opening)
+
+
+def _starts(text: str) -> list[str]:
+    """Cut before each start of the threads, and after each fatal error."""
+    marked = re.sub(rf"(\bFATAL\b.*)|(?={re.escape(OPENING)})", "\\1\0", text)
+    return [part for part in marked.split("\0") if OPENING in part or TROUBLE.search(part)]
+
+
+def _runs(text: str) -> int:
+    return int(_last(r", runs: (\d{1,15}),", text) or 1)
 
 
 def _last(pattern: str, text: str) -> str | None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import math
 import re
-from typing import Any
 
 from ...model.errors import InvalidRun
 from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun
 from . import output
+
+CONNECTING_SHARE = 0.02  # of a run, which may pass before the schedule starts
 
 
 def measure(workload: Workload, run: RawRun) -> Measurement:
@@ -25,6 +26,10 @@ def measure(workload: Workload, run: RawRun) -> Measurement:
         "lag_ms": report["lag_ms"],
         "cpu_ms": 1000 * run["counters"].get("server_cpu_seconds", 0) / transactions,
     }
+    if turns := run.get("turns"):
+        # pgbench's own clock ran on while it was stopped.
+        figures |= {"tps": transactions / turns["seconds"], "latency_ms": None}
+        report["statements"] = []
     if "latencies" in results:
         figures |= {f"latency_p{rank}_ms": value for rank, value in json.loads(results["latencies"]["output"]).items()}
     for number, statement in enumerate(report["statements"], 1):
@@ -34,21 +39,32 @@ def measure(workload: Workload, run: RawRun) -> Measurement:
     if not value or value < 0:
         raise InvalidRun(f"the run was too short to measure {options['metric']}")
     details = {name: figure for name, figure in figures.items() if figure is not None}
-    return Measurement(value, transactions, details=details, notes=_notes(options, run, transactions))
+    behind = bool(options["rate"]) and _fell_behind(options["rate"], options["seconds"], report)
+    notes = ["the run spans no checkpoint"] if options["server"]["writes"] and not _spans_checkpoint(run) else []
+    return Measurement(
+        value,
+        transactions,
+        details=details,
+        notes=notes + ["the server did not keep up with the rate"] * behind,
+        paced=bool(options["rate"]),
+        overloaded=behind and options["metric"].startswith("latency"),
+    )
 
 
-def _notes(options: dict[str, Any], run: RawRun, transactions: int) -> list[str]:
-    notes = []
-    if options["server"]["writes"]:
-        before, after = (
-            re.findall("Latest checkpoint location:.*", run["steps"][name]["output"])
-            for name in ("control before", "control after")
-        )
-        if before == after:
-            notes.append("the run spans no checkpoint")
-    if options["rate"]:
-        # Arrivals are a Poisson process, so a short run may fall some deviations short by chance.
-        expected = options["rate"] * options["seconds"]
-        if transactions < 0.98 * expected - 4 * math.sqrt(expected):
-            notes.append("the server did not keep up with the rate")
-    return notes
+def _spans_checkpoint(run: RawRun) -> bool:
+    before, after = (
+        re.findall("Latest checkpoint location:.*", run["steps"][name]["output"])
+        for name in ("control before", "control after")
+    )
+    return before != after
+
+
+def _fell_behind(rate: float, seconds: float, report: output.Report) -> bool:
+    expected = rate * seconds
+    missing = expected - report["transactions"] - report["failed"]
+    # Arrivals are a Poisson process, so a short run may fall some deviations short by chance.
+    beyond_chance = missing - 4 * math.sqrt(expected)
+    if beyond_chance > CONNECTING_SHARE * expected:
+        return True
+    # A backlog that grew all through the run makes the average transaction start late by half of what is missing.
+    return beyond_chance > 0 and (report["lag_ms"] or 0) / 1000 > missing / rate / 4

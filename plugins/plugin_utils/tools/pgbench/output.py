@@ -13,6 +13,7 @@ SLOWEST_CONNECTION_SECONDS = 5.0
 LARGEST_CONNECTING_SHARE = 0.5
 
 UNIT = "tps"
+SUMMARY = "number of clients: "
 SIGNATURE = re.compile(
     r"^\s*(?:pgbench[: ]|transaction type:|number of clients:|starting vacuum|client \d+ aborted)", re.MULTILINE
 )
@@ -22,6 +23,10 @@ ABORT = re.compile(r"\bclient \d+ (?:script \d+ )?aborted|Run was aborted", re.I
 ERROR = re.compile(r"\b(?:error|fatal):", re.IGNORECASE)
 TPS = re.compile(rf"^tps = {NUMBER} \((including|excluding|without) ", re.MULTILINE)
 STATEMENT = re.compile(rf"{NUMBER}(?:\s+\d+){{0,2}}\s+(\S.*)")
+NO_CONNECTION = re.compile(r"connection to (?:server|database)\b.* failed|could not create connection", re.IGNORECASE)
+# What a run prints at most once, before its summary.
+OPENING = re.compile(r"pgbench \((?=\d)|starting vacuum")
+PROGRESS = re.compile(rf"progress: {NUMBER} s")
 RUN_START = re.compile(r"pgbench \(\d|starting vacuum|progress: |transaction type:|scaling factor:")
 
 
@@ -50,6 +55,18 @@ class Report(TypedDict):
 
 def parse(text: str, reconnect: bool | None = None) -> Report:
     """One run's figures. Before 14 the text does not say whether -C was given: without `reconnect` it is inferred."""
+    report = _summary(text, reconnect)
+    # Before 14, the threads that did connect go on, and the summary names all the clients.
+    if refused := next(filter(NO_CONNECTION.search, text.splitlines()), None):
+        raise InvalidRun(f"a pgbench client could not connect: {refused.strip()}")
+    # YugabyteDB's ysql_bench, and other forks, have their own word for failed transactions.
+    if errors := re.search(r"^\s*number of errors: (\d{1,18})", text, re.MULTILINE):
+        report["failed"] = max(report["failed"], int(errors[1]))
+        _check_failures(report["transactions"], report["failed"])
+    return report
+
+
+def _summary(text: str, reconnect: bool | None) -> Report:
     lines = [line.strip() for line in text.splitlines()]
     text = "\n".join(lines)
     if len(re.findall(r"^number of clients:", text, re.MULTILINE)) > 1:
@@ -58,7 +75,8 @@ def parse(text: str, reconnect: bool | None = None) -> Report:
         raise InvalidRun(f"a pgbench client aborted: {aborted}")
     transactions = _count(text, "number of transactions actually processed")
     if transactions is None:
-        raise InvalidRun("pgbench printed no summary: " + next(filter(ERROR.search, lines), "it names no error"))
+        errors = (line for line in lines if ERROR.search(line) or NO_CONNECTION.search(line))
+        raise InvalidRun("pgbench printed no summary: " + next(errors, "it names no error"))
     failed = _count(text, "number of failed transactions") or 0
     _check_counts(text, transactions, failed)
 
@@ -93,24 +111,38 @@ def parse(text: str, reconnect: bool | None = None) -> Report:
     }
 
 
-def logged_run(text: str) -> tuple[float, dict[str, object]]:
+def logged_run(text: str, rules: int) -> tuple[float, dict[str, object]]:
     """For imports: one run's value, and the conditions that must be alike within a workload."""
-    report = parse(text)
+    report = parse(text) if rules > 1 else _summary(text, None)
     if report["rate_limited"]:
         raise InvalidRun("pgbench ran with a rate limit, so its tps is only the throttle")
-    conditions = ("scale", "clients", "transaction_type", "protocol", "reconnect")
-    return report["tps"], {name: value for name, value in report.items() if name in conditions}
+    names = ("scale", "clients", "transaction_type", "protocol", "reconnect")
+    conditions = {name: value for name, value in report.items() if name in names}
+    if rules > 1:
+        conditions |= {
+            "threads": report["threads"],
+            "duration": report["seconds"] and f"{report['seconds']} s",
+            "transactions per client": _count(text, r"\s*number of transactions per client"),
+            "tries": _count(text, r"\s*maximum number of tries"),
+            "partitions": _count(text, r"\s*partitions") or 0,
+        }
+    return report["tps"], conditions
 
 
-def split_runs(text: str) -> list[str]:
+def split_runs(text: str, rules: int) -> list[str]:
     """Cut a log to which several runs were appended. Every line stays, with the run that printed it."""
+    runs = _cut_after_summaries(text, rules)
+    return [part for run in runs for part in _cut_at_restarts(run)] if rules > 1 else runs
+
+
+def _cut_after_summaries(text: str, rules: int) -> list[str]:
     runs: list[list[str]] = [[]]
     summarised = False
     for line in text.splitlines(keepends=True):
         bare = line.strip()
         # A client's abort comes before its run's summary; "Run was aborted" may follow it.
         client_aborted = ABORT.search(bare) and "Run was aborted" not in bare
-        if summarised and (RUN_START.match(bare) or client_aborted):
+        if summarised and (RUN_START.match(bare) or client_aborted or (rules > 1 and NO_CONNECTION.search(bare))):
             runs.append([])
             summarised = False
         runs[-1].append(line)
@@ -118,12 +150,36 @@ def split_runs(text: str) -> list[str]:
     return ["".join(run) for run in runs]
 
 
-def _check_counts(text: str, transactions: int, failed: int) -> None:
-    if not transactions:
-        raise InvalidRun("pgbench processed no transaction")
+def _cut_at_restarts(text: str) -> list[str]:
+    """A run that died printed no summary, so only the start of the next one shows where it ends."""
+    runs: list[list[str]] = [[]]
+    openings: set[str] = set()
+    clock, refused, ended = 0.0, False, False
+    for line in text.splitlines(keepends=True):
+        bare = line.strip()
+        opening, progress = OPENING.match(bare), PROGRESS.match(bare)
+        reopened = opening and (refused or opening[0] in openings)
+        if (ended and bare) or reopened or (progress and float(progress[1]) < clock):
+            runs.append([])
+            openings, clock, refused, ended = set(), 0.0, False, False
+        runs[-1].append(line)
+        openings.update([opening[0]] if opening else [])
+        clock = float(progress[1]) if progress else clock
+        refused = refused or bool(NO_CONNECTION.search(bare))
+        ended = ended or "could not create connection for setup" in bare
+    return ["".join(run) for run in runs]
+
+
+def _check_failures(transactions: int, failed: int) -> None:
     failed_pct = 100 * failed / (transactions + failed)
     if failed_pct > MOST_FAILED_PCT:
         raise InvalidRun(f"{failed_pct:.1f}% of pgbench's transactions failed, over the limit of {MOST_FAILED_PCT:g}%")
+
+
+def _check_counts(text: str, transactions: int, failed: int) -> None:
+    if not transactions:
+        raise InvalidRun("pgbench processed no transaction")
+    _check_failures(transactions, failed)
     asked = _field(text, r"number of transactions actually processed: \d+/(\d{1,18})")
     skipped = _count(text, "number of transactions skipped") or 0
     if asked and transactions + failed + skipped < int(asked):

@@ -81,10 +81,10 @@ def test_an_invalid_run_is_no_number(text, reason):
 
 
 def test_a_failure_in_a_log_rejects_only_its_own_run():
-    first, second = split_runs(RUN + "1 arangobench request(s) failed!\n" + header() + result(3))
+    first, second = split_runs(RUN + "1 arangobench request(s) failed!\n" + header() + result(3), 2)
     with pytest.raises(InvalidRun):
-        logged_run(first)
-    seconds, conditions = logged_run(second)
+        logged_run(first, 2)
+    seconds, conditions = logged_run(second, 2)
     assert (seconds, conditions["batch_size"]) == (3, 4)
 
 
@@ -105,3 +105,22 @@ def test_a_cut_output_is_refused_or_right(length):
 def test_other_text_is_refused(text):
     with pytest.raises(InvalidRun):
         parse(text)
+
+
+DIED = ["starting threads...\nexecuting tests...\n", "12:00:00Z [7] FATAL [d3a1] Could not connect to server\n"]
+SEVERAL = "starting threads...\n" * 2 + header(runs=3) + result() * 3
+
+
+@given(st.lists(st.sampled_from([RUN, SEVERAL, DIED[1]])), st.sampled_from(DIED), st.booleans())
+def test_an_invocation_that_died_is_rejected_and_its_neighbours_count(others, died, last):
+    invocations = [*others, RUN, died] if last else [died, RUN, *others]
+    outcomes = []
+    for run in split_runs("".join(invocations), 2):
+        outcomes.append(None)
+        with contextlib.suppress(InvalidRun):
+            outcomes[-1] = logged_run(run, 2)[0]
+    assert outcomes == [None if each in DIED else 2 for each in invocations]
+
+
+def test_the_clusters_options_are_conditions_too():
+    assert logged_run(RUN, 2)[1] != logged_run(RUN.replace("sync: false", "sync: true"), 2)[1]

@@ -35,7 +35,7 @@ def test_every_outside_sample_follows_its_manifest(samples):
     for row in rows:
         text = (samples / "pgbench" / row["file"]).read_text()
         assert SIGNATURE.search(text), row["file"]
-        assert split_runs(text) == [text], row["file"]
+        assert split_runs(text, 2) == [text], row["file"]
         if row["expected_tps"] == "REJECT":
             with pytest.raises(AnsibleFilterError):
                 parse_pgbench(text)
@@ -79,9 +79,9 @@ def test_statement_latencies(name):
 
 
 def test_an_import_takes_no_throttled_run():
-    assert logged_run(OWN["18-plain"])[1]["clients"] == 2
+    assert logged_run(OWN["18-plain"], 2)[1]["clients"] == 2
     with pytest.raises(InvalidRun, match="throttle"):
-        logged_run(OWN["18-rate"])
+        logged_run(OWN["18-rate"], 2)
 
 
 @pytest.mark.parametrize("value", [None, 7, ["tps = 1"], ""])
@@ -102,7 +102,7 @@ def test_over_one_percent_of_failures_is_refused(done, failed):
 
 @given(st.lists(st.sampled_from(list(OWN.values())), min_size=2, max_size=6))
 def test_appended_runs_are_cut_apart_and_never_read_as_one(runs):
-    assert split_runs("".join(runs)) == runs
+    assert split_runs("".join(runs), 2) == runs
     with pytest.raises(InvalidRun, match="several"):
         parse("".join(runs))
 
@@ -118,3 +118,30 @@ def test_output_cut_short_never_gives_another_number(name, data):
 def test_damaged_output_is_refused_or_gives_a_real_number(text, start, length, noise):
     with contextlib.suppress(InvalidRun):
         assert 0 < parse(text[:start] + noise + text[start + length :])["tps"] < math.inf
+
+
+REFUSAL = 'pgbench: error: connection to server on socket "/tmp/.s.PGSQL.5432" failed: FATAL:  too many clients\n'
+DIED = [
+    f"pgbench (16.4)\n{REFUSAL}pgbench: error: could not create connection for client 7\n",
+    "pgbench (16.4)\nstarting vacuum...end.\n",
+    "pgbench (16.4)\nprogress: 5.0 s, 912.0 tps\nprogress: 10.0 s, 907.1 tps\n",
+]
+NO_SERVER = f"{REFUSAL}pgbench: error: could not create connection for setup\n"
+
+
+@given(st.lists(st.sampled_from([OWN["18-plain"], *DIED]), min_size=1, max_size=6), st.integers(0, 2))
+def test_runs_that_died_before_their_summary_are_runs_of_their_own(runs, unreachable):
+    runs = [OWN["18-plain"], *[NO_SERVER] * unreachable, *runs]
+    assert split_runs("".join(runs), 2) == runs
+
+
+def test_an_old_run_that_was_killed_ends_where_the_progress_starts_again():
+    killed, whole = "progress: 5.0 s, 9 tps\nprogress: 10.0 s, 9 tps\n", "progress: 5.0 s, 9 tps\n" + OWN["9.5-plain"]
+    assert split_runs(killed + whole, 2) == [killed, whole]
+
+
+def test_an_old_run_that_went_on_without_some_clients_is_refused():
+    text = 'connection to database "postgres" failed:\nFATAL:  sorry, too many clients already\n' + OWN["9.5-plain"]
+    assert split_runs(text, 2) == [text]
+    with pytest.raises(InvalidRun, match="could not connect"):
+        parse(text)

@@ -1,0 +1,185 @@
+"""summary.json. summary.schema.json says what each field means, and a test keeps the two alike."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict
+
+from .plan import Hardware, Rules, State
+from .trial import Limit
+
+Verdict = Literal["equivalent", "slower", "faster", "inconclusive", "unreplicated", "no_change", "no_result"]
+FINDINGS: tuple[Verdict, ...] = ("slower", "faster")
+DECIDED: tuple[Verdict, ...] = (*FINDINGS, "equivalent")
+Closing = Literal[
+    "decided",
+    "no_change",
+    "failed",
+    "timed_out",
+    "overloaded",
+    "client_limit",
+    "too_noisy",
+    "max_rounds",
+    "budget",
+    "imported",
+]
+WarningKind = Literal["failed_attempt", "rejected_run", "disturbance"]
+
+
+class Bounded(TypedDict):
+    ci_low: float | None
+    ci_high: float | None
+    verdict: Verdict
+
+
+class Regression(Bounded):
+    regression_pct: float | None
+
+
+class Question(TypedDict):
+    host: str
+    workload: str
+    variant: str
+    baseline: str
+
+
+class StoredEstimate(TypedDict):
+    log_ratio: float
+    standard_error: float | None
+    degrees: float
+    alpha: float
+
+
+class Spread(TypedDict):
+    used: int
+    rejected: int
+    mean: float | None
+    median: float | None
+    stddev: float | None
+
+
+class QueryRow(TypedDict):
+    query: str
+    baseline_seconds: float | None
+    seconds: float | None
+    regression_pct: float | None
+    timed_out: bool
+
+
+class ServerCpu(Regression):
+    baseline_us: float
+    us: float
+
+
+class Placement(TypedDict):
+    server_cpus: list[int]
+    client_cpus: list[int]
+    server_busy_pct: list[float] | None
+    client_busy_pct: list[float]
+    in_turns: bool
+    client_mitigated: bool
+
+
+class Row(Question, Regression):
+    """One comparison on one workload."""
+
+    unit: str
+    trials: int
+    baseline_trials: int
+    baseline_value: float | None
+    value: float | None
+    reason: str | None
+    limit: Limit | None
+    rounds_needed: int | None
+    closed: Closing | None
+    last_round: int | None
+    margin_pct: float
+    estimate: StoredEstimate | None
+    server_cpu: ServerCpu | None
+    placement: Placement | None
+    emulated: bool
+    runs: Spread
+    baseline_runs: Spread
+    queries: list[QueryRow]
+    counters: dict[str, list[float]]
+    details: dict[str, list[float]]
+    notes: list[str]
+
+
+class Movement(Question, Regression):
+    earlier_pct: float | None
+    moved_pct: float | None
+    reason: str | None
+
+
+class VariantRow(TypedDict):
+    status: Literal["measured", "failed", "unmeasured"]
+    reason: str | None
+    trials: int
+    request: dict[str, object]
+    changes: dict[str, list[str]]
+
+
+class WorkloadRow(TypedDict):
+    family: str
+    axes: dict[str, Any]
+    tool: str
+    options: dict[str, Any]
+    unit: str
+    higher_is_better: bool
+
+
+class GroupRow(Bounded):
+    variant: str
+    title: str
+    reopens: list[str]
+    cost_pct: float | None
+
+
+class Ranking(TypedDict):
+    workload: str
+    groups: list[GroupRow]
+    whole: GroupRow | None
+    parts_pct: float | None
+    shortfall_pct: float | None
+
+
+class WarningRow(TypedDict):
+    kind: WarningKind
+    variant: str
+    workload: str | None
+    text: str
+    count: int
+
+
+class Host(TypedDict):
+    complete: bool
+    error: str | None
+    restored: bool | None
+    differences: list[str]
+    emulated: bool
+    imported: bool
+    id: str | None
+    created: str | None
+    method: int | None
+    hardware: Hardware | None
+    cmdline: str
+    state: State
+    versions: dict[str, str]
+    rules: Rules | None
+    baseline: str | None
+    trials: int
+    machine_seconds: float
+    variants: dict[str, VariantRow]
+    workloads: dict[str, WorkloadRow]
+    attribution: list[Ranking]
+    caveats: list[str]
+    warnings: list[WarningRow]
+    notes: list[str]
+
+
+class Summary(TypedDict):
+    format: int
+    complete: bool
+    hosts: dict[str, Host]
+    comparisons: list[Row]
+    movements: list[Movement]
