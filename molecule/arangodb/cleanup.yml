@@ -3,7 +3,7 @@
   ansible.builtin.import_playbook: converge.yml
   vars:
     state: stopped
-  when: (bench_data_dir ~ '/data/arangodb/pid') is file
+  when: (bench_data_dir ~ '/home/servers/arangodb.json') is file
 
 - name: Clean up
   hosts: all

@@ -1,5 +1,5 @@
 ---
-# No guest: provisions twice on this machine, and then runs a short campaign.
+# No guest: starts the role's instance twice on this machine, and then runs a short campaign, which stops it.
 ansible:
   executor:
     args:

@@ -4,25 +4,13 @@
 from __future__ import annotations
 
 from typing import Any
-from uuid import uuid4
 
-from ..module_utils.system.commands import HostError
 from ..plugin_utils.ansible_glue.action import Action
+from ..plugin_utils.campaign.provision import run_steps
 
 
 class ActionModule(Action):
     ARGUMENTS = {"steps": {"type": "list", "elements": "dict", "required": True}}
 
     def act(self, args: dict[str, Any]) -> dict[str, Any]:
-        steps = args["steps"]
-        if not steps:
-            return {"steps": []}
-        remote = self.remote()
-        remote.reconnect()
-        timeout = 60 + sum(step["timeout"] for step in steps)
-        outcome = remote.call("agent.runner.steps", {"job": uuid4().hex, "steps": steps}, timeout)
-        if outcome is None:
-            raise HostError("the host rebooted, or the runner was killed, before the steps ended")
-        if outcome["error"]:
-            return {"failed": True, "msg": outcome["error"], "steps": outcome["steps"]}
-        return {"changed": True, "steps": outcome["steps"]}
+        return {"changed": True, "steps": run_steps(self.remote(), args["steps"], {})}

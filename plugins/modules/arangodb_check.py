@@ -58,8 +58,9 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    data = places(module.params["dedicated"], module.params["work"])["data"]
-    module.exit_json(changed=False, problems=host_problems(module.params["package"], module.params["port"], data))
+    where = places(module.params["dedicated"], module.params["work"])
+    problems = host_problems(module.params["package"], module.params["port"], where["work"], where["home"])
+    module.exit_json(changed=False, problems=problems)
 
 
 if __name__ == "__main__":

@@ -43,8 +43,9 @@ from typing import Dict
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.system import files
+from ..module_utils.system.commands import HostError
 from ..module_utils.system.launch import PACKAGE
-from ..module_utils.system.places import adopt, places
+from ..module_utils.system.places import make, places
 
 
 def install(folder: str, sources: Dict[str, str]) -> bool:
@@ -74,15 +75,12 @@ def main() -> None:
     host = places(dedicated, module.params["data_dir"])
     os.umask(0o022)
     try:
-        for folder in (host["work"], host["home"], host["data"]):
-            os.makedirs(folder, exist_ok=True)
-            # We run code from here, and anyone could have made a folder under /var/tmp.
-            if not dedicated and os.lstat(folder).st_uid != os.geteuid():
-                module.fail_json(msg=f"bench_data_dir: {folder} belongs to another user")
-        adopt(host["data"])
+        make(host, dedicated)
         digest = hashlib.sha256(json.dumps(sources, sort_keys=True).encode()).hexdigest()[:12]
         agent = os.path.join(host["home"], "agent", digest)
         changed = install(agent, sources)
+    except HostError as error:
+        module.fail_json(msg=str(error))
     except OSError as error:
         module.fail_json(msg=f"bench_data_dir: {error}")
     module.exit_json(

@@ -7,10 +7,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import Executor
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent import executor
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.steps import StepRunner
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers import running
 from ansible_collections.perflab.mitigations.plugins.module_utils.servers.arangodb import package as arangodb_package
-from ansible_collections.perflab.mitigations.plugins.module_utils.servers.arangodb import server as arangodb
 from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.campaign.work import steps_of
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.arangobench import tool as arangobench
 from support import arangodb_double
@@ -32,19 +34,26 @@ class Host:
 
     def install(self, version="3.6.16", kind="tar.gz", stated=None, settings=()):
         self.package = arangodb_double.build(self.work, version, kind) | {"port": free_port()}
-        root = self.unpack(self.package)
-        prepared = arangodb_package.prepare(root, str(self.data), self.package["port"], stated or version, settings)
-        self.instance = prepared["instance"]
+        self.unpack(self.package)
+        place = str(self.work), str(self.data / "arangodb"), self.package["sha256"], self.package["port"]
+        self.found = arangodb_package.find(*place, stated or version, settings)
 
     def plan(self, **options):
-        self.workload = {"options": resolve(self.package, **{"requests": 200} | options).options}
-        return arangobench.steps(self.workload, {"instance": self.instance})
+        self.workload = {"tool": "arangobench", "options": resolve(self.package, **{"requests": 200} | options).options}
+        return steps_of(self.workload, {"arangodb": self.found})
 
     def run(self, steps, runs=1):
-        return Executor(str(self.work), {}, {}).workload(steps, runs)
+        # The data goes with the server, so it is looked at first.
+        look = "cat database/ENGINE; echo; wc -l <database/documents"
+        peek = {"name": "peek", "argv": ["sh", "-c", look], "cwd": str(self.data / "arangodb/trial"), "timeout": 10}
+        steps["teardown"].insert(0, peek)
+        record = executor.workload(StepRunner(str(self.work), {}, {}), steps, runs)
+        self.stored = record["teardown"][0]["output"].split()
+        return record
 
-    def documents(self):
-        return len((self.data / "arangodb/database/documents").read_text().splitlines())
+
+def arguments(steps):
+    return next(step["start"]["program"]["argv"] for step in steps["setup"] if "start" in step)
 
 
 @pytest.fixture
@@ -71,10 +80,10 @@ def test_a_trial_measures_and_leaves_nothing_running(host, version, kind, option
     assert record["error"] is None
     assert [arangobench.measure(host.workload, run).operations for run in record["runs"]] == [200, 200]
     assert record["runs"][0]["processes"]["server"]
-    assert (host.data / "arangodb/database/ENGINE").read_text() == options["engine"]
-    assert host.documents() == 200
-    assert not arangodb.running(host.instance)
-    password = Path(host.instance["password_file"])
+    assert host.stored == [options["engine"], "200"]
+    assert running.names(str(host.work)) == []
+    socket.create_server(("127.0.0.1", host.found["port"])).close()
+    password = Path(host.found["password_file"])
     assert password.stat().st_mode & 0o777 == 0o600
     assert password.read_text() not in json.dumps([steps, record])
 
@@ -87,7 +96,7 @@ def test_engines_take_turns_in_one_folder(host):
 def test_the_queue_is_drained_after_an_async_run(host):
     host.install()
     record = host.run(host.plan(**{"async": True, "requests": 1500, "warmup": False}))
-    assert host.documents() == 1500
+    assert host.stored[1] == "1500"
     assert "queueing" in arangobench.measure(host.workload, record["runs"][0]).notes[0]
 
 
@@ -113,22 +122,21 @@ def test_a_server_that_cannot_start_says_why_at_once(host):
 def test_an_open_server_is_never_measured(host):
     host.install()
     steps = host.plan()
-    steps["setup"][1]["argv"].append("--server.authentication=false")
+    arguments(steps).append("--server.authentication=false")
     assert "without a password" in host.run(steps)["error"]
 
 
-def test_a_stale_pid_file_ends_nobody(host):
+def test_a_secret_setting_stays_out_of_the_process_list(host):
     host.install()
-    (host.data / "arangodb").mkdir()
-    (host.data / "arangodb/pid").write_text(Path("/proc/self").resolve().name)
-    assert not arangodb.running(host.instance)
-    assert host.run(host.plan())["error"] is None
+    steps = host.plan(settings={"cache.size": "made0up0key0made0up0key"})
+    assert "made0up0key" not in str(arguments(steps))
+    assert host.run(steps)["error"] is None
 
 
 def test_a_wrong_checksum_unpacks_nothing(host):
     with pytest.raises(HostError, match="not the given sha256"):
         host.unpack(arangodb_double.build(host.work) | {"sha256": "0" * 64})
-    assert list((host.work / "arangodb").iterdir()) == []
+    assert list((host.work / "arangodb").glob("[!.]*")) == []
 
 
 def test_a_misnamed_package_is_refused(host):
@@ -142,7 +150,8 @@ def test_unknown_and_obsolete_settings_are_refused(host):
 
 
 def test_a_taken_port_is_a_problem(host):
+    places = str(host.work), str(host.work / "home")
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
-        assert "bench_arangodb.port" in arangodb_package.host_problems("a.tar.gz", port, str(host.data))[0]
-    assert arangodb_package.host_problems("a.tar.gz", port, str(host.data)) == []
+        assert "bench_arangodb.port" in arangodb_package.host_problems("a.tar.gz", port, *places)[0]
+    assert arangodb_package.host_problems("a.tar.gz", port, *places) == []

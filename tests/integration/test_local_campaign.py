@@ -98,22 +98,28 @@ def test_a_run_is_alone_and_restore_ends_it(start, variables):
     variables["bench_workloads"][0]["seconds"] = 600
     playbook = start()
 
-    def children():
-        pid = job(variables).get("pid")
+    def children(pid):
         found = Path(f"/proc/{pid}/task/{pid}/children")
         return found.read_text().split() if found.exists() else []
 
     def measuring():
-        return [pid for pid in children() if b"600" in Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")]
+        programs = [pid for keeper in children(job(variables).get("pid")) for pid in children(keeper)]
+        return [pid for pid in programs if b"600" in Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")]
 
     (client,) = playbook.wait_for(measuring)
-    status = Path(f"/proc/{job(variables)['pid']}/status")
-    wait_for(lambda: Path(f"/proc/{job(variables)['pid']}/wchan").read_text() == "do_wait", 10)
-    asleep = status.read_text().split("voluntary_ctxt_switches")[1:]
+    runner = job(variables)["pid"]
+    # The runner, and a keeper each for the server and the client.
+    ours = [Path(f"/proc/{pid}") for pid in (runner, *children(runner))]
+    wait_for(lambda: [(each / "wchan").read_text() for each in ours] == 3 * ["do_wait"], 10)
+
+    def wakeups():
+        return [(each / "status").read_text().split("voluntary_ctxt_switches")[1:] for each in ours]
+
+    asleep = wakeups()
     playbook.kill()
     start("plan").finish()
-    assert status.read_text().split("voluntary_ctxt_switches")[1:] == asleep
-    assert children() == [client]
+    assert wakeups() == asleep
+    assert measuring() == [client]
 
     assert "restored" in start("restore", bench_remove_data=True).finish()
     assert not Path(f"/proc/{client}").exists()
@@ -122,14 +128,15 @@ def test_a_run_is_alone_and_restore_ends_it(start, variables):
 
 
 def test_a_failing_tool_fails_the_play_and_its_error_is_shown_and_kept(start, tmp_path, variables):
-    (tmp_path / "wrong.sql").write_text("SELECT * FROM absent_table;")
-    variables["bench_workloads"][0]["scripts"] = [{"file": "wrong.sql"}]
+    # It passes the rehearsal, which is only a few transactions long.
+    (tmp_path / "wrong.sql").write_text("CREATE SEQUENCE IF NOT EXISTS turn;\nSELECT 1 / (nextval('turn') < 50)::int;")
+    variables["bench_workloads"][0].update(scripts=[{"file": "wrong.sql"}], clients=1)
     output = start().finish(succeeds=False)
 
     kept = stored(tmp_path, "raw")[0]["workloads"]["read"]["runs"][0]["error"]
     for text in (output, kept, summary(tmp_path)["hosts"]["here"]["error"]):
         assert "pgbench" in text
-        assert 'relation "absent_table" does not exist' in text
+        assert "division by zero" in text
     assert summary(tmp_path)["comparisons"][0]["regression_pct"] is None
 
 

@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import StepFailed
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.steps import StepFailed
+from ansible_collections.perflab.mitigations.plugins.module_utils.system import processes
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun
 from support.lab import wait_for
 from support.postgres import Bench, workload
@@ -35,10 +36,6 @@ def start(bench, chosen):
     return steps
 
 
-def postmaster(steps):
-    return int(Path(steps["pid_file"]).read_text().split()[0])
-
-
 def is_alive(pid):
     try:
         return bool(Path(f"/proc/{pid}/cmdline").read_bytes())
@@ -47,7 +44,8 @@ def is_alive(pid):
 
 
 def test_provisioning_again_changes_nothing_and_stops_a_leftover_server(bench):
-    pid = postmaster(start(bench, READ))
+    start(bench, READ)
+    pid = bench.postmaster()
     assert "changed=0" in bench.provision(READ, WRITE)
     assert not is_alive(pid)
 
@@ -58,36 +56,38 @@ def test_two_write_trials_start_from_identical_data(bench):
     bench.execute(steps["run"])
     assert bench.sql(FINGERPRINT) != first
     bench.execute(steps["teardown"])
-    assert [path.name for path in Path(bench.provisioned["folder"]).iterdir()] == list(bench.provisioned["sizes"])
+    assert [path.name for path in Path(bench.host["folder"]).glob("[!.]*")] == list(bench.host["sizes"])
 
     start(bench, WRITE)
     assert bench.sql(FINGERPRINT) == first
 
 
 @pytest.mark.parametrize("chosen", [READ, WRITE], ids=["read", "write"])
-def test_a_trial_follows_a_killed_server_whose_backend_lives_on(bench, chosen):
+@pytest.mark.parametrize("victim", ["postmaster", "keeper"])
+def test_a_trial_follows_a_killed_server_whose_backend_was_busy(bench, chosen, victim):
     steps = start(bench, chosen)
     first = bench.sql(FINGERPRINT)
     bench.execute(steps["run"])
-    psql = [f"{bench.provisioned['bin_dir']}/psql", "-c", BUSY]
-    bench.execute([dict(steps["run"][0], background=True, argv=psql)])
-    backend = wait_for(lambda: bench.sql("SELECT pid FROM pg_stat_activity WHERE query LIKE 'DO%'"), 30, 0.05)
-    os.kill(postmaster(steps), signal.SIGKILL)
-    assert is_alive(backend)
-
-    start(bench, chosen)
+    with subprocess.Popen([*bench.command("psql"), "-c", BUSY], stderr=subprocess.DEVNULL):
+        backend = wait_for(lambda: bench.sql("SELECT pid FROM pg_stat_activity WHERE query LIKE 'DO%'"), 30, 0.05)
+        postmaster = bench.postmaster()
+        os.kill(processes.find(postmaster).parent if victim == "keeper" else postmaster, signal.SIGKILL)
+        start(bench, chosen)
     assert not is_alive(backend)
+    assert not is_alive(postmaster)
     assert bench.sql(FINGERPRINT) == first
 
 
 def test_a_stranger_with_the_old_pid_is_left_alone(bench):
     steps = start(bench, READ)
-    pid_file = Path(steps["pid_file"])
-    stale = pid_file.read_text().split("\n")
+    pid_file = Path(bench.sql("SHOW data_directory"), "postmaster.pid")
+    note = bench.work / "home/servers/postgresql.json"
+    stale, noted, pid = pid_file.read_text().split("\n"), note.read_text(), bench.postmaster()
     bench.execute(steps["teardown"])
-    user = bench.provisioned["user"] if os.geteuid() == 0 else None
+    user = bench.host["user"] if os.geteuid() == 0 else None
     with subprocess.Popen(["sleep", "60"], user=user) as stranger:
         pid_file.write_text("\n".join([str(stranger.pid), *stale[1:]]))
+        note.write_text(noted.replace(f'"{pid}"', f'"{stranger.pid}"'))
         bench.execute(steps["teardown"])
         assert bench.measure(READ).value > 0
         assert stranger.poll() is None
@@ -95,11 +95,11 @@ def test_a_stranger_with_the_old_pid_is_left_alone(bench):
 
 
 def test_the_instance_is_private(bench):
-    steps = start(bench, READ)
-    owner = pwd.getpwnam(bench.provisioned["user"]).pw_uid
-    assert Path(f"/proc/{postmaster(steps)}").stat().st_uid == owner != 0
+    start(bench, READ)
+    owner = pwd.getpwnam(bench.host["user"]).pw_uid
+    assert Path(f"/proc/{bench.postmaster()}").stat().st_uid == owner != 0
     assert bench.sql("SHOW listen_addresses") == ""
-    for folder in (Path(bench.provisioned["run"]), Path(steps["pid_file"]).parent):
+    for folder in (Path(bench.host["run"]), Path(bench.sql("SHOW data_directory"))):
         assert (folder.stat().st_uid, stat.S_IMODE(folder.stat().st_mode)) == (owner, 0o700)
 
 
@@ -113,13 +113,20 @@ def test_settings_reach_the_server_as_text(bench, tmp_path):
     start(bench, chosen)
     names = ("work_mem", "temp_buffers", "enable_seqscan", "my.note", "listen_addresses", "shared_buffers")
     assert [bench.sql(f"SHOW {name}") for name in names] == ["5MB", "9MB", "off", text, "", "256MB"]
+
+
+def test_the_huge_pages_reserve_is_what_the_server_maps_with_its_lock_tables(bench, monkeypatch):
+    chosen = workload("locks", settings={"max_locks_per_transaction": 4096, "max_connections": 300}, **QUICK)
+    monkeypatch.setattr(bench, "variables", {"bench_tuning": {"huge_pages": True}})
+    bench.provision(READ, chosen)
+    start(bench, chosen)
     asked = int(bench.sql("SELECT pg_size_bytes(current_setting('shared_memory_size'))"))
-    assert asked <= int(bench.provisioned["shared_memory_bytes"]) < 1.2 * asked
+    assert 1.5 * 256 * 2**20 < asked <= int(bench.provisioned["shared_memory_bytes"]) < 1.02 * asked
 
 
 def test_settings_that_keep_the_server_from_starting_fail_provisioning(bench):
     chosen = workload("broken", settings={"shared_preload_libraries": "no_such_library"}, **QUICK)
-    output = bench.provision(chosen, succeeds=False)
+    output = bench.provision(chosen, succeeds=False, rehearse=True)
     assert "bench_workloads[broken]" in output
     assert "no_such_library" in output
 
@@ -191,7 +198,7 @@ def test_a_failed_load_leaves_nothing_and_a_half_loaded_one_is_redone(bench, tmp
     (tmp_path / "broken.sql").write_text("CREATE UNLOGGED TABLE shop AS SELECT 1 AS item;\n")
     (tmp_path / "script.sql").write_text("SELECT 1;")
     broken = workload("broken", dump=str(tmp_path / "broken.sql"), scripts=[{"file": str(tmp_path / "script.sql")}])
-    folder = Path(bench.provisioned["folder"])
+    folder = Path(bench.host["folder"])
     before = set(folder.iterdir())
     assert "--no-unlogged-table-data" in bench.provision(broken, succeeds=False)
     assert set(folder.iterdir()) == before

@@ -14,11 +14,11 @@ QUICK = {"scale": 1, "seconds": 1}
 
 @pytest.fixture(scope="module", params=["9.5", "18"])
 def bench(request):
-    with Bench(postgresql_version=request.param) as bench:
+    with Bench() as bench:
         prefix = bench.folder / "conda"
         create = ["micromamba", "create", "-qy", "--always-copy", "-p", prefix, "-c", "conda-forge"]
         subprocess.run([*create, f"postgresql={request.param}"], check=True)
-        bench.variables["postgresql_bin_dir"] = str(prefix / "bin")
+        bench.variables["bench_postgresql"] = {"bin_dir": str(prefix / "bin"), "version": request.param}
         yield bench
 
 
@@ -31,8 +31,8 @@ def test_every_kind_of_pgbench_workload(bench, tmp_path):
         workload("reconnect", reconnect=True, vacuum_full=True, settings={"synchronous_commit": False}, **QUICK),
         workload("latency", rate=200, metric="latency_p99", **QUICK),
     ]
-    bench.provision(*workloads)
-    assert bench.provisioned["versions"]["postgresql"].startswith(bench.variables["postgresql_version"])
+    bench.provision(*workloads, rehearse=True)
+    assert bench.provisioned["versions"]["postgresql"].startswith(bench.variables["bench_postgresql"]["version"])
     for each in workloads:
         assert bench.measure(each).value > 0
 

@@ -59,7 +59,7 @@ def test_a_run_times_every_query(bench):
 
 
 def test_the_estimate_covers_the_data(bench):
-    (size,) = bench.provisioned["sizes"].values()
+    (size,) = bench.host["sizes"].values()
     assert size < SUITE["options"]["server"]["data"]["bytes"] < 1.3 * size
     assert not list(bench.work.rglob("upload"))
 

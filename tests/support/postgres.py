@@ -9,8 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent.executor import Executor
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.tool import Capacity
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent import executor
+from ansible_collections.perflab.mitigations.plugins.module_utils.agent.steps import StepRunner
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers import running
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.campaign.work import steps_of
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.server import Capacity
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import settings
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.registry import load_tool
 
 COLLECTIONS = Path(__file__).resolve().parents[2] / "playbooks" / "collections"
@@ -18,8 +22,8 @@ CAPACITY = Capacity(memory_bytes=1 << 30, cpus=2)
 
 
 def workload(name, tool="pgbench", campaign=None, **options):
-    resolved = load_tool(tool).resolve(options, {"bench_postgresql": campaign or {}, "bench_runs": 1}, CAPACITY)
-    return {"name": name, "tool": tool, "options": resolved.options}
+    given = settings.validate({"bench_postgresql": campaign or {}, "bench_runs": 1})
+    return {"name": name, "tool": tool, "options": load_tool(tool).resolve(options, given, CAPACITY).options}
 
 
 class Bench:
@@ -38,24 +42,35 @@ class Bench:
         return self
 
     def __exit__(self, *_):
-        self._executor().tear_down(self._teardown)
+        for step in self._teardown:
+            self._runner().attempt(step)
         signal.signal(signal.SIGALRM, self._alarm)
         shutil.rmtree(self.folder)
 
-    def provision(self, *workloads, succeeds=True):
-        tool = workloads[0]["tool"]
+    def provision(self, *workloads, succeeds=True, rehearse=False):
         facts = self.folder / "provisioned.json"
         inputs = self.folder / "workloads.json"
-        inputs.write_text(json.dumps(workloads))
+        site = {
+            "settings": settings.validate(self.variables),
+            "work": str(self.work),
+            "architecture": "",
+            "campaign": "1",
+        }
+        inputs.write_text(json.dumps({"workloads": workloads, "site": site}))
+        role = {"name": "perflab.mitigations.workloads"}
         tasks = [
-            {"set_fact": {f"{tool}_workloads": f"{{{{ lookup('file', '{inputs}') | from_json }}}}"}},
-            {"include_role": {"name": f"perflab.mitigations.{tool}"}},
-            {
-                "copy": {"dest": str(facts), "content": f"{{{{ {tool}_provisioned | to_json }}}}"},
-                "changed_when": False,
-            },
+            {"set_fact": {"inputs": f"{{{{ lookup('file', '{inputs}') | from_json }}}}"}},
+            {"include_role": {"name": "perflab.mitigations.runner"}},
+            {"include_role": role},
+            {"include_role": role | {"tasks_from": "rehearse"}, "when": rehearse},
+            {"copy": {"dest": str(facts), "content": "{{ workloads_provisioned | to_json }}"}, "changed_when": False},
         ]
-        variables = {"bench_data_dir": str(self.work), "ansible_python_interpreter": sys.executable, **self.variables}
+        variables = {
+            "bench_data_dir": str(self.work),
+            "ansible_python_interpreter": sys.executable,
+            "workloads_list": "{{ inputs.workloads }}",
+            "workloads_site": "{{ inputs.site }}",
+        }
         playbook = self.folder / "play.yml"
         playbook.write_text(json.dumps([{"hosts": "all", "gather_facts": False, "vars": variables, "tasks": tasks}]))
         done = subprocess.run(
@@ -69,20 +84,21 @@ class Bench:
         assert (done.returncode == 0) == succeeds, done.stdout
         if succeeds:
             self.provisioned = json.loads(facts.read_text())
+            self.host = self.provisioned["found"]["postgresql"]
         return done.stdout
 
     def steps(self, workload):
-        steps = load_tool(workload["tool"]).steps(workload, self.provisioned)
+        steps = steps_of(workload, self.provisioned["found"])
         self._teardown = steps["teardown"]
         return steps
 
     def execute(self, steps):
         results = []
-        self._executor().steps(steps, results)
+        self._runner().run(steps, results)
         return results
 
     def trial(self, workload):
-        return self._executor().workload(self.steps(workload), 1)
+        return executor.workload(self._runner(), self.steps(workload), 1)
 
     def measure(self, workload):
         record = self.trial(workload)
@@ -90,14 +106,19 @@ class Bench:
         assert record["runs"][0]["error"] is None, record["runs"][0]["error"]
         return load_tool(workload["tool"]).measure(workload, record["runs"][0])
 
+    def command(self, program):
+        """One of PostgreSQL's programs, against the running server."""
+        login = ["-h", self.host["run"], "-p", str(self.host["port"]), "-U", "bench", "-d", "postgres"]
+        return [f"{self.host['bin_dir']}/{program}", *login]
+
     def client(self, program, *arguments):
-        """Run one of PostgreSQL's programs against the running server."""
-        host = self.provisioned
-        login = ["-h", host["run"], "-p", str(host["port"]), "-U", "bench", "-d", "postgres"]
-        return subprocess.check_output([f"{host['bin_dir']}/{program}", *login, *arguments], text=True).strip()
+        return subprocess.check_output([*self.command(program), *arguments], text=True).strip()
 
     def sql(self, statement):
         return self.client("psql", "-XAt", "-c", statement)
 
-    def _executor(self):
-        return Executor(str(self.work / "home"), {}, {})
+    def postmaster(self):
+        return running.members(str(self.work / "home"), "postgresql")[0]
+
+    def _runner(self):
+        return StepRunner(str(self.work / "home"), {}, {})

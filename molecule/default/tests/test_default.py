@@ -28,5 +28,5 @@ def test_each_report_names_the_variant(host, name):
 
 
 def test_the_data_is_loaded_once_and_no_server_is_left(host):
-    assert len(host.check_output("find %s -path '*/global/pg_control'", SCRATCH).splitlines()) == 1
+    assert len(host.check_output("find %s -path '*/pgbench-*/global/pg_control'", SCRATCH).splitlines()) == 1
     assert host.check_output("find %s -name postmaster.pid", SCRATCH) == ""

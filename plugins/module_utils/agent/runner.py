@@ -10,10 +10,11 @@ import traceback
 from typing import Any, Callable, Dict, List, Optional
 
 from ..boot import deadline
-from ..system import counters, files, state, switches
+from ..servers import running, unnoted
+from ..system import counters, files, processes, state, switches
 from ..system.commands import HostError
-from . import archive, lease
-from .executor import Executor, Step, StepFailed
+from . import archive, executor, lease
+from .steps import Step, StepFailed, StepRunner
 
 Record = Dict[str, Any]
 
@@ -24,15 +25,11 @@ def trial(home: str, job: str, campaign: str, record: Record, work: Dict[str, An
     def measure() -> Record:
         started = time.monotonic()
         packages = counters.packages_changed_at()
-        executor = Executor(home, work["process"], work["cpus"])
-        workloads = {}
-        for name, steps in work["workloads"]:
-            _note(home, job, pid=os.getpid(), teardown=steps.get("teardown"))
-            workloads[name] = executor.workload(steps, work["runs"])
+        workloads = {name: _workload(home, job, steps, work) for name, steps in work["workloads"]}
         return dict(
             record,
             workloads=workloads,
-            left=state.reading(work["process"]),
+            left=state.reading(work["sides"]["server"]["process"]),
             packages_changed=counters.packages_changed_at() != packages,
             seconds=record["seconds"] + time.monotonic() - started,
         )
@@ -43,35 +40,74 @@ def trial(home: str, job: str, campaign: str, record: Record, work: Dict[str, An
     return _result(home, job, path, measure)
 
 
-def steps(home: str, job: str, steps: List[Step]) -> Optional[Record]:
+def workloads(home: str, job: str, work: Dict[str, Any]) -> Optional[Record]:
+    """Run workloads outside any trial, until one cannot be set up."""
+
+    def execute() -> Record:
+        records = {}
+        for name, steps in work["workloads"]:
+            records[name] = _workload(home, job, steps, work)
+            if records[name]["error"]:
+                break
+        return records
+
+    return _passing_result(home, job, execute)
+
+
+def steps(home: str, job: str, steps: List[Step], secrets: Optional[Dict[str, str]] = None) -> Optional[Record]:
     def execute() -> Record:
         results: List[Record] = []
         try:
-            Executor(home, {}, {}).steps(steps, results)
+            StepRunner(home, {}, secrets or {}).run(steps, results)
         except StepFailed as failure:
             return {"steps": results, "error": str(failure)}
         return {"steps": results, "error": None}
 
-    path = os.path.join(home, "steps.json")
-    if _latest(home).get("job") != job:
-        cancel(home)
-        files.remove(path)
-    return _result(home, job, path, execute)
+    return _passing_result(home, job, execute)
 
 
 def cancel(home: str) -> Dict[str, bool]:
     """End the running job, and stop the server of one that was killed."""
-    running = lease.is_locked(lease.job_lock(home))
-    if running:
+    is_running = lease.is_locked(lease.job_lock(home))
+    if is_running:
+        # The job holds the lock for as long as it lives, so this id is still its own.
         if _latest(home).get("pid"):
-            os.kill(_latest(home)["pid"], signal.SIGTERM)
+            processes.send([_latest(home)["pid"]], signal.SIGTERM)
         with open(lease.job_lock(home)) as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
     latest = _latest(home)
-    if latest.get("teardown") and latest["boot_id"] == switches.boot_id():
-        Executor(home, {}, {}).tear_down(latest["teardown"])
+    if latest.get("unfinished") and latest["boot_id"] == switches.boot_id():
+        runner = StepRunner(home, {}, {})
+        for step in latest["unfinished"]:
+            runner.attempt(step)
         _note(home, latest["job"])
-    return {"changed": running}
+    return {"changed": is_running}
+
+
+def clear(home: str, work: str) -> Dict[str, bool]:
+    """Leave no job and no server of ours running."""
+    cancelled = cancel(home)["changed"]
+    names, leftovers = running.names(home), unnoted.leftovers(work)
+    for name in names:
+        running.stop(home, name)
+    unnoted.stop(work, leftovers)
+    return {"changed": cancelled or bool(names or leftovers)}
+
+
+def _workload(home: str, job: str, steps: Dict[str, Any], work: Dict[str, Any]) -> Record:
+    # A command of the user's may hold a secret, and a signal stops the server as surely.
+    teardown = [dict(step, politely=None) for step in steps.get("teardown", [])]
+    _note(home, job, pid=os.getpid(), unfinished=teardown)
+    return executor.workload(StepRunner(home, work["sides"], work["secrets"]), steps, work["runs"])
+
+
+def _passing_result(home: str, job: str, work: Callable[[], Record]) -> Optional[Record]:
+    """Kept only until the next job."""
+    path = os.path.join(home, "steps.json")
+    if _latest(home).get("job") != job:
+        cancel(home)
+        files.remove(path)
+    return _result(home, job, path, work)
 
 
 def _result(home: str, job: str, path: str, work: Callable[[], Record]) -> Optional[Record]:

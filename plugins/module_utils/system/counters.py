@@ -28,7 +28,7 @@ def cpu_times() -> Dict[str, float]:
     }
 
 
-def snapshot(server: Optional[int]) -> Dict[str, float]:
+def snapshot(server: processes.Identity) -> Dict[str, float]:
     paging = dict(line.split() for line in files.read_value("/proc/vmstat").splitlines())
     throttles = glob.glob("/sys/devices/system/cpu/cpu*/thermal_throttle/*_throttle_count")
     counters = {
@@ -40,7 +40,7 @@ def snapshot(server: Optional[int]) -> Dict[str, float]:
     return dict(counters, seconds=time.monotonic(), **cpu_times())
 
 
-def since(before: Dict[str, float], server: Optional[int]) -> Dict[str, float]:
+def since(before: Dict[str, float], server: processes.Identity) -> Dict[str, float]:
     return {name: round(value - before[name], 6) for name, value in snapshot(server).items()}
 
 
@@ -48,27 +48,24 @@ def packages_changed_at() -> float:
     return max((os.stat(path).st_mtime for path in PACKAGE_DATABASES if os.path.exists(path)), default=0.0)
 
 
-def _process_times(server: Optional[int]) -> Dict[str, float]:
-    """CPU time of the server with its children, dead or alive, and of every process that is not ours."""
-    ours = {os.getpid(), server}
+def _process_times(server: processes.Identity) -> Dict[str, float]:
+    """CPU time of the server's processes, dead or alive, and of every process that is not ours."""
     for __ in range(10):
-        reaped = _reaped_seconds(server)
-        found = {int(name): processes.find(name) for name in os.listdir("/proc") if name.isdigit()}
-        # A backend that is reaped during the scan would count twice, or not at all.
-        if _reaped_seconds(server) == reaped:
+        table = processes.everyone()
+        members = processes.family(server, table)
+        # A process that is reaped during the scan would count twice, or not at all.
+        if all(_reaped_seconds(pid) == table[pid].reaped_seconds for pid in members):
             break
-    times = {"server_cpu_seconds": 0.0, "other_cpu_seconds": 0.0}
-    for pid, process in found.items():
-        if not process:
-            continue
-        parent, seconds = process.parent, process.own_seconds + process.reaped_seconds
-        if server in (pid, parent):
-            times["server_cpu_seconds"] += seconds
-        elif not ours & {pid, parent} and 2 not in (pid, parent):  # kernel threads work for the benchmark
-            times["other_cpu_seconds"] += seconds
-    return times
+    members += [pid for pid, process in table.items() if process.ended and process.parent in members]
+    # Kernel threads work for the benchmark.
+    ours = {*members, *processes.family(processes.identify([os.getpid(), 2]), table)}
+    seconds = {pid: process.own_seconds + process.reaped_seconds for pid, process in table.items()}
+    return {
+        "server_cpu_seconds": sum(seconds[pid] for pid in members),
+        "other_cpu_seconds": sum(spent for pid, spent in seconds.items() if pid not in ours),
+    }
 
 
-def _reaped_seconds(pid: Optional[int]) -> float:
+def _reaped_seconds(pid: int) -> Optional[float]:
     process = processes.find(pid)
-    return process.reaped_seconds if process else 0.0
+    return process.reaped_seconds if process else None

@@ -1,10 +1,9 @@
 """Where our files go on the host."""
 
 import os
-import shutil
-from typing import Dict, Optional
+from typing import Dict, List, Optional
 
-from . import files
+from . import files, folders, unmarked
 from .commands import HostError
 
 DEDICATED_HOME = "/var/lib/perflab"
@@ -17,24 +16,48 @@ def places(dedicated: bool, work: Optional[str]) -> Dict[str, str]:
     return {"home": home, "work": work, "data": os.path.join(work, "data")}
 
 
+def strangers(data: str) -> List[str]:
+    """What data holds besides our own folders. In a work folder such as /var/lib/pgsql, it is somebody's database."""
+    if not os.path.lexists(data):
+        return []
+    if not os.path.isdir(data) or not os.access(data, os.R_OK | os.X_OK):
+        return [data]
+    paths = (os.path.join(data, name) for name in sorted(os.listdir(data)) if name != "lost+found")
+    return [path for path in paths if folders.problem(path)]
+
+
 def is_foreign(data: str) -> bool:
-    """In a work folder such as /var/lib/pgsql, data is somebody's database."""
-    return os.path.isdir(data) and bool(os.listdir(data)) and not os.path.exists(_stamp(data))
+    return bool(strangers(data))
 
 
-def adopt(data: str) -> None:
-    if not is_foreign(data) and not os.path.exists(_stamp(data)):
-        files.write(_stamp(data), "perflab.mitigations may remove everything in the folder of this name.\n")
+def make(where: Dict[str, str], dedicated: bool) -> None:
+    """Make the folders, and mark those of release 0.1.0 that prove to be ours."""
+    if not dedicated:
+        for folder in (each for each in where.values() if os.path.lexists(each)):
+            # We run code from here, and anyone could have made a folder under /var/tmp.
+            if os.lstat(folder).st_uid != os.geteuid():
+                raise HostError(f"bench_data_dir: {folder} belongs to another user")
+        folders.claim(where["home"])
+    for folder in where.values():
+        os.makedirs(folder, exist_ok=True)
+    stamp = os.path.join(where["work"], unmarked.STAMP)
+    if os.path.exists(stamp):
+        for folder in _ours(where["data"]):
+            folders.claim(folder)
+        files.remove(stamp)
 
 
 def remove_data(data: str) -> Dict[str, bool]:
-    if is_foreign(data) or os.path.ismount(data):
-        raise HostError(f"{data} is still mounted, or holds files that are not ours, and was not removed")
-    changed = bool(os.listdir(data))
-    shutil.rmtree(data)
-    os.mkdir(data)
-    return {"changed": changed}
+    if os.path.ismount(data):
+        raise HostError(f"{data} is still mounted, and was not removed")
+    ours = _ours(data)
+    for folder in ours:
+        folders.remove(folder)
+    left = strangers(data)
+    if left:
+        raise HostError(f"bench_remove_data: these are not ours, and were left: {', '.join(left[:10])}")
+    return {"changed": bool(ours)}
 
 
-def _stamp(data: str) -> str:
-    return data + ".perflab"
+def _ours(data: str) -> List[str]:
+    return list(filter(folders.is_ours, (os.path.join(data, name) for name in os.listdir(data))))

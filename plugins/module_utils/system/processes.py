@@ -1,7 +1,9 @@
-"""What /proc/PID/stat says of a process."""
+"""Processes, as /proc shows them. One is known by its id and its start time, since ids are used again."""
 
+import collections
+import contextlib
 import os
-from typing import NamedTuple, Optional, Union
+from typing import Dict, Iterable, List, NamedTuple, Optional, Union
 
 from . import files
 
@@ -28,3 +30,36 @@ def find(pid: Union[int, str, None]) -> Optional[Process]:
 def living(pid: Union[int, str]) -> Optional[Process]:
     process = find(pid)
     return None if not process or process.ended else process
+
+
+Identity = Dict[str, str]  # start times, by process id
+
+
+def everyone() -> Dict[int, Process]:
+    found = {int(name): find(name) for name in os.listdir("/proc") if name.isdigit()}
+    return {pid: process for pid, process in found.items() if process}
+
+
+def identify(pids: Iterable[int]) -> Identity:
+    found = {str(pid): living(pid) for pid in pids}
+    return {pid: process.started for pid, process in found.items() if process}
+
+
+def family(known: Identity, table: Optional[Dict[int, Process]] = None) -> List[int]:
+    """Those of these processes that still live, and all their descendants, the elders first."""
+    table = everyone() if table is None else table
+    children = collections.defaultdict(list)
+    for pid, process in table.items():
+        children[process.parent].append(pid)
+    members = [int(pid) for pid, started in known.items() if int(pid) in table and table[int(pid)].started == started]
+    seen = set(members)
+    for pid in members:  # which grows as it is read
+        members += [child for child in children[pid] if child not in seen]
+        seen.update(children[pid])
+    return [pid for pid in members if not table[pid].ended]
+
+
+def send(pids: Iterable[int], number: int) -> None:
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)

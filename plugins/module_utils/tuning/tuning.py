@@ -51,10 +51,10 @@ def make_filesystem(home: str, settings: Settings, folder: str) -> Dict[str, Any
     return {"changed": made, "mount": data_device.mount_needed(home)}
 
 
-def enter(home: str, settings: Settings, shared_memory: List[Any]) -> Dict[str, Any]:
+def enter(home: str, settings: Settings, shared_memory_bytes: int) -> Dict[str, Any]:
     """Sets the switches under /sys, and returns the sysctls and the mount that are left for ansible.posix."""
     values = _switch_values(settings)
-    sysctls = _sysctls(settings, shared_memory)
+    sysctls = _sysctls(settings, shared_memory_bytes)
     if values or sysctls:
         _wait_for_tuned()
         switches.remember(home, list(map(_sysctl_path, sysctls)))
@@ -66,9 +66,9 @@ def enter(home: str, settings: Settings, shared_memory: List[Any]) -> Dict[str, 
     }
 
 
-def confirm(home: str, settings: Settings, shared_memory: List[Any]) -> Dict[str, List[int]]:
+def confirm(home: str, settings: Settings, shared_memory_bytes: int) -> Dict[str, List[int]]:
     """Reads everything back, and returns the CPU sets."""
-    sysctls = {_sysctl_path(name): value for name, value in _sysctls(settings, shared_memory).items()}
+    sysctls = {_sysctl_path(name): value for name, value in _sysctls(settings, shared_memory_bytes).items()}
     problems = [
         f"{path} is {switches.current(path)}, not {value}."
         for path, value in {**_switch_values(settings), **sysctls}.items()
@@ -157,8 +157,8 @@ def _turbo(on: bool) -> Dict[str, str]:
     raise HostError("turbo: this host's CPU frequency driver has no switch for it.")
 
 
-def _sysctls(settings: Settings, shared_memory: List[Any]) -> Dict[str, str]:
-    shared_memory_bytes = max(map(int, shared_memory))
+def _sysctls(settings: Settings, shared_memory_bytes: int) -> Dict[str, str]:
+    shared_memory_bytes = int(shared_memory_bytes)  # text, before ansible-core 2.19
     values = {name: int(value) if isinstance(value, bool) else value for name, value in settings["sysctls"].items()}
     if settings["huge_pages"] and shared_memory_bytes:
         values["vm.nr_hugepages"] = huge_pages_wanted(files.read_value("/proc/meminfo"), shared_memory_bytes)

@@ -5,21 +5,34 @@ from __future__ import annotations
 import time
 from datetime import datetime, timezone
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypedDict, cast
 from uuid import uuid4
 
 from ..analysis import schedule
-from ..model.plan import Plan
-from ..model.steps import Steps
+from ..model.errors import Refused
+from ..model.plan import Plan, Variant
+from ..model.record import Entered, Record
+from ..model.secrets import Secrets, variable_of
 from ..model.trial import Ending
 from ..planning.plan import is_guarded
 from ..records import judge
-from ..records.judge import Record
 from ..records.store import HostStore
-from ..tools.registry import load_tool
+from . import work
 from .remote import Remote, Unreachable
 
-Visit = dict[str, Any]
+SIDES = ("server", "client")
+
+
+class Attempt(TypedDict):
+    """One try at the visit that is due."""
+
+    number: int
+    round: int
+    variant: Variant
+    workloads: list[str]
+    marker: str  # names this attempt on the kernel's command line, and its job on the host
+    last_boot_id: str | None
+    started: float
 
 
 class Loop:
@@ -54,7 +67,7 @@ class Loop:
     def progress(self) -> schedule.Progress:
         return schedule.Progress(self.plan, self.trials)
 
-    def next_visit(self, last_boot_id: str | None) -> Visit | None:
+    def next_attempt(self, last_boot_id: str | None) -> Attempt | None:
         visit = self.progress.next_visit()
         if visit is None:
             return None
@@ -69,47 +82,46 @@ class Loop:
             "started": time.time(),
         }
 
-    def enter(self, visit: Visit, initramfs_microcode: str | None) -> tuple[Record, str | None]:
+    def enter(self, attempt: Attempt, initramfs_microcode: str | None) -> tuple[Entered, str | None]:
         """What the host is like in this variant, and why that fails the proof, if it does."""
-        variant = visit["variant"]
+        variant = attempt["variant"]
         request = {"guarded": is_guarded(self.plan), "runtime": variant["runtime"], "process": variant["process"]}
         entered = self.remote.call("boot.default_boot.enter", request)
         if initramfs_microcode:
             entered["state"]["initramfs_microcode"] = initramfs_microcode
-        return entered, judge.entry_failure(self.plan, self.trials, visit, entered)
+        return entered, judge.entry_failure(self.plan, self.trials, cast(Any, attempt), entered)
 
     def measure(
-        self, visit: Visit, entered: Record, provisioned: dict[str, Any], cpus: dict[str, Any], limits: dict[str, Any]
+        self,
+        attempt: Attempt,
+        entered: Entered,
+        found: dict[str, Any],
+        cpus: dict[str, list[int]],
+        secrets: Secrets,
+        limits: dict[str, Any],
     ) -> None:
         by_name = {workload["name"]: workload for workload in self.plan["workloads"]}
-        workloads = [by_name[name] for name in visit["workloads"]]
-        steps = {each["name"]: load_tool(each["tool"]).steps(each, provisioned[each["tool"]]) for each in workloads}
-        runs = self.plan["rules"]["runs"]
-        request = {
-            "job": visit["marker"],
-            "campaign": self.plan["id"],
-            "record": _record(visit, entered, None),
-            "work": {
-                "workloads": list(steps.items()),
-                "runs": runs,
-                "process": visit["variant"]["process"],
-                "cpus": cpus,
-            },
-        }
-        timeout = 60 + sum(_most_seconds(each, runs) for each in steps.values())
+        process = attempt["variant"]["process"]
+        sides: dict[str, work.Side] = {side: {"cpus": cpus.get(side, []), "process": process} for side in SIDES}
+        job = work.make(
+            [by_name[name] for name in attempt["workloads"]], found, secrets, self.plan["rules"]["runs"], sides
+        )
+        record = _record(attempt, entered, None)
+        request = {"job": attempt["marker"], "campaign": self.plan["id"], "record": record, "work": job}
+        timeout = work.most_seconds(job)
         if not self.plan["reboots"]:
             self.remote.reconnect()
-        record = self.remote.recovering(
+        measured = self.remote.recovering(
             lambda: self.remote.call("agent.runner.trial", request, timeout, patience=0), limits
         )
-        if record:
-            self._keep(record)
+        if measured:
+            self._keep(measured)
         else:
-            self.record_failure(visit, entered, "the host went down, or the runner was killed, during the trial")
+            self.record_failure(attempt, entered, "the host went down, or the runner was killed, during the trial")
 
-    def record_failure(self, visit: Visit, entered: Record, failure: str, lost: bool = False) -> None:
+    def record_failure(self, attempt: Attempt, entered: Entered, failure: str, lost: bool = False) -> None:
         """A lost host ends the campaign. Its failure is kept all the same, so that a resume counts the attempt."""
-        record = _record(visit, entered, failure)
+        record = _record(attempt, entered, failure)
         if not lost:
             self.remote.call("agent.archive.keep", {"campaign": self.plan["id"], "records": [record]})
         self._keep(record)
@@ -117,10 +129,22 @@ class Loop:
             raise Unreachable(f"the host was lost in the variant {record['variant']}: {failure}")
 
     def _keep(self, record: Record) -> None:
-        trial = judge.trial(self.plan, record)
+        trial = judge.trial(self.plan, cast(Any, record))
         self.store.add_numbered("raw", record["number"], record)
         self.store.add_numbered("trials", record["number"], trial)
         self.trials.append(trial)
+
+
+def refuse_changes(remote: Remote, plan: Plan, versions: dict[str, str], secrets: Secrets) -> None:
+    """What a resumed campaign can be held to only once it is provisioned."""
+    if plan["versions"] and plan["versions"] != versions:
+        raise Refused(f"the campaign cannot go on: it began with {plan['versions']}, and the host has {versions}")
+    changed = remote.call("agent.secrets.changed", {"campaign": plan["id"], "secrets": secrets}) if secrets else []
+    if changed:
+        raise Refused(
+            *(f"the campaign cannot go on: {variable_of(name)} has changed" for name in changed),
+            "bench_resume: set it to never, with a new results folder if you name one, to start afresh",
+        )
 
 
 def add_ending(store: HostStore, restored: bool, differences: list[str], error: str | None) -> Ending:
@@ -130,20 +154,13 @@ def add_ending(store: HostStore, restored: bool, differences: list[str], error: 
     return ending
 
 
-def _record(visit: Visit, entered: Record, failure: str | None) -> Record:
+def _record(attempt: Attempt, entered: Entered, failure: str | None) -> Record:
     return {
-        "number": visit["number"],
-        "round": visit["round"],
-        "variant": visit["variant"]["name"],
-        "started": visit["started"],
-        "seconds": time.time() - visit["started"],
+        "number": attempt["number"],
+        "round": attempt["round"],
+        "variant": attempt["variant"]["name"],
+        "started": attempt["started"],
+        "seconds": time.time() - attempt["started"],
         "entered": entered,
         "failure": failure,
     }
-
-
-def _most_seconds(steps: Steps, runs: int) -> float:
-    warmup = steps.get("warmup", {})
-    once = [*steps.get("setup", []), *steps.get("teardown", []), *warmup.get("steps", []) * warmup.get("most", 1)]
-    each_run = [*steps.get("before", []), *steps["run"], *steps.get("after", [])]
-    return sum(step["timeout"] for step in once + each_run * runs)

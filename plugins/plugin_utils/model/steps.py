@@ -8,20 +8,37 @@ QUICK_SECONDS = 300  # the timeout of a step whose time does not grow with the d
 
 
 class Step(TypedDict, total=False):
-    """One thing for the runner to do. It has either argv or call."""
+    """One thing for the runner to do. It has one of argv, call, start and stop."""
 
     name: str
-    argv: list[str]
-    call: str  # "module.function" in module_utils, run inside the runner with args; returns text or None
-    args: dict[str, Any]
     timeout: float  # seconds; required
-    side: str  # "server" or "client": which CPU set applies
+    may_fail: bool  # a failure or timeout is recorded, and the steps after it still run
+
+    argv: list[str]  # a program; whatever it leaves running is ended with it
+    side: str  # "server" or "client": whose CPUs and per-process mitigations it gets
     user: str  # honoured when the runner is root
     cwd: str
     env: dict[str, str]
     env_files: dict[str, str]  # variable to the file on the host that holds its secret value
-    may_fail: bool  # a failure or timeout is recorded, and the steps after it still run
-    background: bool  # for a server that does not detach itself: started and not waited for
+
+    call: str  # "package.module.function" in module_utils, run inside the runner with args; returns text or None
+    args: dict[str, Any]
+
+    start: Service  # start it, and wait until it is ready
+
+    stop: str  # the name of a service
+    signal: str  # in place of the service's own
+    politely: Step | None  # a program that asks the server to stop, before any signal
+
+
+class Service(TypedDict):
+    """A server's processes."""
+
+    name: str
+    program: Step  # it may stay in the foreground or detach itself
+    ready: Step | None  # repeated until it succeeds
+    log: str  # the file that gets its output
+    signal: str  # the name of the one that stops it cleanly
 
 
 def call(name: str, function: str, timeout: float = QUICK_SECONDS, /, **args: Any) -> Step:
@@ -35,13 +52,19 @@ class Warmup(TypedDict, total=False):
     tolerance: float  # a fraction
 
 
-class Steps(TypedDict, total=False):
-    """One workload's part of a trial: setup, warmup, bench_runs times (before, run, after), and always teardown."""
+class ClientSteps(TypedDict, total=False):
+    """A tool's part of a trial: warmup, and then bench_runs times before, run and after."""
 
-    setup: list[Step]  # reset the data, start the server, prewarm
+    files: dict[str, str]  # texts by name, for the server's run folder
     warmup: Warmup
     before: list[Step]
     run: list[Step]  # measured: the host's counters are read just before and after
     after: list[Step]
-    teardown: list[Step]  # must also work when the server is dead or never started
-    pid_file: str  # its first line is the server's process id, for the proof and the server's CPU time
+    client_threads: int  # the most CPUs that the client can use
+
+
+class Steps(ClientSteps, total=False):
+    """One workload's part of a trial."""
+
+    setup: list[Step]  # reset the data, start the server, prewarm
+    teardown: list[Step]  # always runs, also when the server is dead or never started

@@ -1,23 +1,17 @@
-"""What a benchmark tool provides: tools/NAME.py has the three functions of Tool, and the role NAME provisions it."""
+"""What a benchmark tool provides. tools/NAME/tool.py has a Tool under the name TOOL, and keys.yml has its keys."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Generic
 
 from .measurement import Measurement
 from .plan import Workload
 from .record import RawRun
-from .steps import Steps
-
-
-@dataclass(frozen=True)
-class Capacity:
-    """What the poorest variant will have."""
-
-    memory_bytes: int
-    cpus: int
-    cpu_flags: frozenset[str] = frozenset()
+from .server import Capacity, Found, Load, Site
+from .settings import Settings
+from .steps import ClientSteps
 
 
 @dataclass(frozen=True)
@@ -32,12 +26,21 @@ class Resolved:
     texts: dict[str, str] = field(default_factory=dict)  # of the user's files, by path; bench_texts brings them back
 
 
-class Tool(Protocol):
-    def resolve(self, options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
-        """Work out one expanded workload, given all validated bench_* settings. Raises Refused."""
+@dataclass(frozen=True)
+class Tool(Generic[Found]):
+    """`Found` is what its server has found on the host."""
 
-    def steps(self, workload: Workload, provisioned: dict[str, Any]) -> Steps:
-        """The workload's steps, from what the tool's role found and made on the host."""
-
-    def measure(self, workload: Workload, run: RawRun) -> Measurement:
-        """Raises InvalidRun."""
+    # The package under servers/ that it measures.
+    server: str
+    # Works out one workload from its validated keys. Raises Refused.
+    resolve: Callable[[dict[str, Any], Settings, Capacity], Resolved]
+    # The client's steps. The server's are put around them.
+    steps: Callable[[Workload, Found], ClientSteps]
+    # The number in one run. Raises InvalidRun.
+    measure: Callable[[Workload, RawRun], Measurement]
+    # The workload cut as short as it can be while it still fails for all that would fail a trial.
+    brief: Callable[[Workload], Workload]
+    # How to load the data that it needs; None if that is there already.
+    load: Callable[[Workload, Found, Site], Load | None] = lambda workload, found, site: None
+    # What stands in its way, at planning. `Found` is then only what the server's check could see.
+    problems: Callable[[Workload, Found, Site], list[str]] = lambda workload, found, site: []

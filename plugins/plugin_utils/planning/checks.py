@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from ...module_utils.system.switches import RED_HAT
 from ..kernel import cmdline, mitigations
 from ..model.errors import Refused
+from ..model.facts import Facts
 from ..model.plan import Plan, Variant
+from ..model.settings import Settings
 from . import variants
-from .plan import Facts, is_guarded
+from .plan import is_guarded
 from .specs import nearest
 
 SPARE_BYTES = 128 << 20
@@ -22,18 +23,16 @@ _BOOT_PARAMETER = {
 }
 
 
-def missing_consent(plan: Plan, settings: dict[str, Any], tuned: bool) -> str | None:
+def missing_consent(plan: Plan, settings: Settings, tuned: bool) -> str | None:
     needs = "reboots the host" if plan["reboots"] else "changes kernel settings" if is_guarded(plan) or tuned else None
     if needs and not settings["bench_dedicated_host"]:
         return f"bench_dedicated_host: this campaign {needs}, which needs your consent; set it to true"
     return None
 
 
-def problems(plan: Plan, settings: dict[str, Any], facts: Facts) -> Iterator[str]:
+def problems(plan: Plan, settings: Settings, facts: Facts) -> Iterator[str]:
     if facts["in_variant"]:
         yield "the host is booted into a variant: run restore.yml, or wait for the campaign on it to end"
-    if facts["foreign_data"]:
-        yield f"bench_data_dir: {facts['places']['data']} holds files that are not ours; name another folder"
     if facts["busy_pct"] > settings["bench_max_busy_pct"]:
         yield f"bench_max_busy_pct: the host's CPUs are {facts['busy_pct']:.0f}% busy, which would blur every result"
     if is_guarded(plan):
@@ -52,7 +51,12 @@ def boot_problems(facts: Facts, hold_units: list[str], reboots: bool = True) -> 
     ]
 
 
-def disk_problems(needed_bytes: int, free_bytes: int, folder: str) -> Iterator[str]:
+def data_problems(facts: Facts, needed_bytes: int, device_bytes: int | None) -> Iterator[str]:
+    """`device_bytes` is what a data device will hold, if there is one."""
+    folder = facts["places"]["data"]
+    if facts["foreign_data"]:
+        yield f"bench_data_dir: {folder} holds files that are not ours; name another folder"
+    free_bytes = device_bytes or facts["free_bytes"] + facts["data_bytes"]
     if needed_bytes + SPARE_BYTES > free_bytes:
         yield (
             f"bench_workloads: the data needs {(needed_bytes + SPARE_BYTES) / 2**30:.1f} GB, "
@@ -60,7 +64,7 @@ def disk_problems(needed_bytes: int, free_bytes: int, folder: str) -> Iterator[s
         )
 
 
-def _variant_problems(variant: Variant, settings: dict[str, Any], facts: Facts) -> Iterator[str]:
+def _variant_problems(variant: Variant, settings: Settings, facts: Facts) -> Iterator[str]:
     where = variants.where(variant)
     own, remove = variant["cmdline"], variant["cmdline_remove"]
     yield from (f"{where}: {problem}" for problem in variants.defeats(facts["cmdline"], own, remove))

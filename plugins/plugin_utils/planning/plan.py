@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from ..kernel import cmdline
+from ..model.facts import Facts
 from ..model.plan import FORMAT, Plan, Variant
-from ..model.tool import Capacity
+from ..model.server import Capacity, Site
+from ..model.settings import Settings
 from . import attribution, settings, studies, variants, workloads
-from .settings import Settings
-
-Facts = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Draft:
     settings: Settings
     plan: Plan
-    capacity: Capacity
     disk_bytes: int
     misfits: list[str]
     tuned: bool
@@ -41,7 +39,7 @@ def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> 
     chosen, notes = _choose(settings.with_stored_plan(given), facts, attribute)
     built = variants.build(chosen)
     baseline, comparisons = variants.comparisons(chosen, built)
-    capacity = _capacity(built, facts)
+    capacity = capacity_of(built, facts)
     matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"]), chosen, capacity)
     # Units can only be held through a boot.
     held = chosen["bench_hold_units"] and any(variant["runtime"] for variant in built)
@@ -77,7 +75,14 @@ def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> 
         "inputs": settings.inputs({**chosen, "bench_texts": matrix.texts or None}),
     }
     tuned = chosen["bench_tuning"] != settings.validate({})["bench_tuning"]
-    return Draft(chosen, plan, capacity, matrix.disk_bytes, matrix.misfits, tuned)
+    return Draft(chosen, plan, matrix.disk_bytes, matrix.misfits, tuned)
+
+
+def site(plan: Plan, chosen: Settings, facts: Facts) -> Site:
+    parameters = {cmdline.name(each) for variant in plan["variants"] for each in variant["cmdline"]}
+    return Site(
+        chosen, facts["places"]["work"], facts["hardware"]["architecture"], plan["id"], "hugepages" in parameters
+    )
 
 
 def is_guarded(plan: Plan) -> bool:
@@ -94,16 +99,16 @@ def _choose(given: Settings, facts: Facts, attribute: bool) -> tuple[Settings, l
     presets = []
     checked = settings.validate(given)
     if checked["bench_study"]:
-        presets.append(studies.expand(checked, facts))
+        presets.append(studies.expand(checked, cast(Any, facts)))
     if attribute:
-        presets.append(attribution.variants(facts))
+        presets.append(attribution.variants(cast(Any, facts)))
     for preset in presets:
         given = settings.with_preset(given, preset)
     defaults = {"bench_variants": variants.default_variants(facts["cmdline"]), "bench_workloads": workloads.DEFAULT}
     return settings.validate({**defaults, **given}), [note for preset in presets for note in preset.get("notes", [])]
 
 
-def _capacity(built: list[Variant], facts: Facts) -> Capacity:
+def capacity_of(built: list[Variant], facts: Facts) -> Capacity:
     memory = facts["hardware"]["memory_mb"] << 20
     caps = [cap for variant in built if (cap := cmdline.memory_cap(variant["cmdline"]))]
     if caps:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..model import secrets
 from ..model.errors import Refused
+from ..model.secrets import Secrets
+from ..model.settings import Settings
 from ..records.store import load_campaigns
-from . import gate_expression, specs, studies
-
-Settings = dict[str, Any]
+from . import gate_expression, keys, specs, studies
 
 MOST_BYTES = 1 << 20
 SECRET = "bench_power_cycle_command"
@@ -53,19 +54,28 @@ _RANGES = {
 
 
 def options() -> specs.Options:
-    roles = specs.entry_points("campaign")
-    sections = {f"bench_{role}": {"type": "dict", "options": keys} for role, keys in roles.items()}
-    return {**specs.entry_points("main")["campaign"], **sections}
+    return keys.variables()
+
+
+def without_secrets(given: Settings, found: Secrets) -> Settings:
+    """Servers' settings and workloads may hold secrets, which are added to `found`."""
+    hidden = dict(given)
+    for key, value in given.items():
+        if key == "bench_workloads":
+            hidden[key] = secrets.hidden(value, key, found)
+        elif isinstance(value, dict) and "settings" in value:
+            hidden[key] = value | {"settings": secrets.hidden(value["settings"], f"{key}.settings", found)}
+    return hidden
 
 
 def validate(given: Settings) -> Settings:
-    """Settings for one host, without the secret one. Raises Refused."""
+    """Settings for one host, without any secret. Raises Refused."""
     if len(json.dumps({**given, "bench_texts": None})) > MOST_BYTES:
         raise Refused(f"the bench_* variables pass the limit of {MOST_BYTES} bytes")
     # A survey cannot leave a field out.
     given = {key: value for key, value in given.items() if key != SECRET and not _is_none(key, value)}
-    sections: Settings = {f"bench_{role}": {} for role in specs.entry_points("campaign")}
-    settings = specs.validated({**sections, **given}, options())
+    sections: Settings = {f"bench_{role}": {} for role in keys.sections()}
+    settings = specs.validated({**sections, **without_secrets(given, {})}, options())
     del settings[SECRET]
     least, most = settings["bench_min_rounds"], settings["bench_max_rounds"]
     settings["bench_min_rounds"] = min(3, most or 3) if least is None else least
@@ -107,7 +117,7 @@ def with_stored_plan(given: Settings) -> Settings:
     stored = {key: value for key, value in inputs[0].items() if not key.startswith("bench_study")}
     # A device of that name is another disk on this host.
     stored.get("bench_tuning", {}).pop("data_device", None)
-    sections = {f"bench_{role}" for role in specs.entry_points("campaign")}
+    sections = {f"bench_{role}" for role in keys.sections()}
     own = {key: {**stored.get(key, {}), **value} for key, value in given.items() if key in sections}
     return {**stored, **own, **{key: value for key, value in given.items() if key in OPERATIONAL}}
 
@@ -146,5 +156,5 @@ def _problems(settings: Settings) -> Iterator[str]:
         if settings[key] and not Path(settings[key]).is_file():
             yield f"{key}: there is no file {settings[key]}"
     for key, value in settings.items():
-        if key != "bench_texts" and re.search(r'"\w+://([^/"]*@|[^"]*\?)', json.dumps(value)):
+        if key not in ("bench_texts", "bench_workloads") and re.search(r'"\w+://([^/"]*@|[^"]*\?)', json.dumps(value)):
             yield f"{key}: a URL with a password or a query would be stored with the results; give a downloaded file"

@@ -1,35 +1,17 @@
-"""Validates users' values against the roles' argument specs, with errors that name the variable and the cause."""
+"""Validates users' values against argument specs, with errors that name the variable and the cause."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ..kernel.cmdline import as_text
 from ..model.errors import Refused
 
-ROLES = Path(__file__).resolve().parents[3] / "roles"
 Options = dict[str, dict[str, Any]]
-
-
-@cache
-def entry_points(name: str) -> dict[str, Options]:
-    """The options of each role that has an entry point of this name."""
-    texts = {
-        path.parts[-3]: path.read_text(encoding="utf-8") for path in sorted(ROLES.glob("*/meta/argument_specs.yml"))
-    }
-    # Most specs can be passed over unparsed, and parsing is slow.
-    return {
-        role: yaml.safe_load(text)["argument_specs"][name].get("options", {})
-        for role, text in texts.items()
-        if f"\n  {name}:" in text and (name != "main" or role == "campaign")
-    }
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:

@@ -11,9 +11,11 @@ from typing import Any
 from ..kernel import cmdline
 from ..model.errors import Refused
 from ..model.plan import Workload
-from ..model.tool import Capacity
+from ..model.server import Ask, Capacity, Site
+from ..model.settings import Settings
+from ..servers.registry import load_server
 from ..tools.registry import load_tool
-from . import specs
+from . import keys, specs
 from .variants import name_problems
 
 MOST_WORKLOADS = 200
@@ -55,7 +57,7 @@ def expand(given: list[dict[str, Any]]) -> list[Request]:
     return requests
 
 
-def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacity) -> Matrix:
+def resolve(requests: list[Request], settings: Settings, capacity: Capacity) -> Matrix:
     workloads: list[Workload] = []
     disk: dict[str, int] = {}
     misfits: dict[str, list[str]] = {}
@@ -89,10 +91,10 @@ def resolve(requests: list[Request], settings: dict[str, Any], capacity: Capacit
 
 
 def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Request]:
-    tools = specs.entry_points("workload")
+    tools = keys.tools()
     head: specs.Options = {"name": {"required": True}, "tool": {"required": True, "choices": sorted(tools)}}
     named = specs.validated({key: workload[key] for key in head if key in workload}, head, where + ".")
-    spec = tools[named["tool"]]
+    spec = tools[named["tool"]]["options"]
     given = {key: value for key, value in workload.items() if key not in head}
     lists = _lists(given, spec)
     for path, values in lists.items():
@@ -115,8 +117,28 @@ def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Reque
 def _lists(given: dict[str, Any], spec: specs.Options) -> dict[tuple[str, ...], list[Any]]:
     lists: dict[tuple[str, ...], list[Any]] = {}
     for key, value in given.items():
-        if isinstance(value, list) and spec.get(key, {}).get("type") != "list":
+        known = spec.get(key, {})
+        if isinstance(value, list) and known.get("expands", known.get("type") != "list"):
             lists[key,] = value
         elif isinstance(value, dict):
             lists.update({(key, inner): each for inner, each in value.items() if isinstance(each, list)})
     return lists
+
+
+def by_server(workloads: list[Workload]) -> dict[str, list[Workload]]:
+    servers: dict[str, list[Workload]] = {}
+    for workload in workloads:
+        servers.setdefault(load_tool(workload["tool"]).server, []).append(workload)
+    return servers
+
+
+def host_problems(site: Site, workloads: list[Workload], ask: Ask) -> list[str]:
+    """What the servers and the tools have against this host. Nothing on it is changed."""
+    problems = []
+    for name, own in by_server(workloads).items():
+        found, against = load_server(name).check(site, own, ask)
+        problems += against
+        for workload in own:
+            against = load_tool(workload["tool"]).problems(workload, found, site)
+            problems += [f"bench_workloads[{workload['name']}]: {problem}" for problem in against]
+    return problems

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import cast
+from typing import Any, cast
 
 from ..model.tool import Tool
 
 
-def load_tool(name: str) -> Tool:
-    return cast(Tool, import_module(f"{__package__}.{name}.tool"))
+def load_tool(name: str) -> Tool[Any]:
+    return cast(Tool[Any], import_module(f"{__package__}.{name}.tool").TOOL)

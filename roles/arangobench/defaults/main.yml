@@ -1,2 +1,2 @@
 ---
-arangobench_workloads: []
+arangobench_workloads: [{}]

@@ -1,13 +1,12 @@
 ---
-- name: Unpack ArangoDB, and check that it knows every workload's settings
+- name: Run the workloads
   ansible.builtin.include_role:
-    name: perflab.mitigations.arangodb
-    tasks_from: install
+    name: perflab.mitigations.workloads
+    tasks_from: measure
   vars:
-    arangodb_settings: "{{ arangobench_workloads | map(attribute='options.settings') | combine }}"
+    workloads_tool: arangobench
+    workloads_given: "{{ arangobench_workloads }}"
 
-- name: Say what was provisioned
+- name: Register the results
   ansible.builtin.set_fact:
-    arangobench_provisioned:
-      instance: "{{ arangodb_instance }}"
-      versions: {arangodb: "{{ arangodb_instance.version }}"}
+    arangobench_results: "{{ workloads_results }}"

@@ -1,6 +1,8 @@
 ---
 - name: Freeze the plan, and gather the trials so far
-  perflab.mitigations.freeze:
+  perflab.mitigations._trial:
+    stage: freeze
+    provisioned: "{{ workloads_provisioned }}"
     plan: "{{ __campaign_cleared.plan }}"
     results: "{{ campaign_results }}"
     link: "{{ campaign_settings.bench_results is none }}"

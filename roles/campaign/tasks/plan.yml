@@ -1,6 +1,7 @@
 ---
 - name: Resolve the plan
-  perflab.mitigations.plan:
+  perflab.mitigations._plan:
+    stage: draft
     facts: "{{ host_checks_facts }}"
     results: "{{ campaign_results }}"
     attribute: "{{ campaign_purpose == 'attribution' }}"
@@ -25,19 +26,14 @@
     tasks_from: check
   when: __campaign_draft.tuned
 
-- name: Check each tool
-  ansible.builtin.include_tasks: tool.yml
-  loop: "{{ __campaign_draft.tools | list }}"
-  loop_control:
-    loop_var: __campaign_tool
-  vars:
-    __campaign_tool_tasks: check
-
 - name: Show the plan, and gather its problems
-  perflab.mitigations.preflight:
+  perflab.mitigations._plan:
+    stage: check
     draft: "{{ __campaign_draft }}"
     facts: "{{ host_checks_facts }}"
     results: "{{ campaign_results }}"
+    packages: "{{ packages_resolved | default({}) }}"
+    tuning: "{{ tuning_findings | default({}) }}"
     only_showing: "{{ campaign_only_showing }}"
   register: __campaign_cleared
 

@@ -13,13 +13,27 @@
     name: perflab.mitigations.tuning
   when: __campaign_draft.tuned
 
-- name: Provision each tool
-  ansible.builtin.include_tasks: tool.yml
-  loop: "{{ __campaign_draft.tools | list }}"
-  loop_control:
-    loop_var: __campaign_tool
+- name: Provision the workloads, and try them
   vars:
-    __campaign_tool_tasks: main
+    workloads_list: "{{ __campaign_cleared.plan.workloads }}"
+    workloads_site: "{{ __campaign_cleared.site }}"
+  block:
+    - name: Install the servers, and load the data
+      ansible.builtin.include_role:
+        name: perflab.mitigations.workloads
+
+    - name: Tune this boot, as each trial's will be
+      ansible.builtin.include_role:
+        name: perflab.mitigations.tuning
+        tasks_from: enter
+      vars:
+        tuning_shared_memory_bytes: "{{ workloads_provisioned.shared_memory_bytes }}"
+      when: __campaign_draft.tuned
+
+    - name: Run each workload briefly
+      ansible.builtin.include_role:
+        name: perflab.mitigations.workloads
+        tasks_from: rehearse
 
 - name: Prepare the kernels and microcode
   ansible.builtin.include_role:

@@ -4,4 +4,4 @@
   loop: "{{ range(2 * __campaign_draft.plan.variants | length) | list }}"
   loop_control:
     loop_var: __campaign_slot
-  when: __campaign_visit is mapping
+  when: __campaign_step.attempt | default(none) is mapping

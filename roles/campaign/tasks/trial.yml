@@ -1,6 +1,6 @@
 ---
 - name: Run the trial that is due
-  when: __campaign_visit is mapping
+  when: __campaign_step.attempt | default(none) is mapping
   block:
     - name: Forget the last trial
       ansible.builtin.set_fact:
@@ -14,17 +14,18 @@
             name: perflab.mitigations.grub
             tasks_from: enter
           vars:
-            grub_cmdline: "{{ __campaign_visit.variant.cmdline }}"
-            grub_cmdline_remove: "{{ __campaign_visit.variant.cmdline_remove }}"
-            grub_boot_files: "{{ __campaign_boot }}"
-            grub_marker: "{{ __campaign_visit.marker }}"
+            grub_cmdline: "{{ __campaign_step.attempt.variant.cmdline }}"
+            grub_cmdline_remove: "{{ __campaign_step.attempt.variant.cmdline_remove }}"
+            grub_boot_files: "{{ packages_boot[__campaign_step.attempt.variant.name] | default({}) }}"
+            grub_marker: "{{ __campaign_step.attempt.marker }}"
           when: __campaign_draft.plan.reboots
 
         - name: Set its switches, and prove it
-          perflab.mitigations.prove:
+          perflab.mitigations._trial:
+            stage: prove
             results: "{{ campaign_results }}"
-            visit: "{{ __campaign_visit }}"
-            initramfs_microcode: "{{ __campaign_boot.microcode | default('') }}"
+            attempt: "{{ __campaign_step.attempt }}"
+            initramfs_microcode: "{{ packages_boot[__campaign_step.attempt.variant.name].microcode | default('') }}"
           register: __campaign_proved
 
         - name: Tune this boot
@@ -32,7 +33,7 @@
             name: perflab.mitigations.tuning
             tasks_from: enter
           vars:
-            tuning_workloads: "{{ __campaign_draft.plan.workloads }}"
+            tuning_shared_memory_bytes: "{{ workloads_provisioned.shared_memory_bytes }}"
           when: __campaign_draft.tuned
       rescue:
         - name: Keep the reason
@@ -42,9 +43,11 @@
               lost: "{{ ansible_failed_result.unreachable_host | default(false) }}"
 
     - name: Run the workloads, keep the record and choose the next trial
-      perflab.mitigations.trial:
+      perflab.mitigations._trial:
+        stage: measure
+        provisioned: "{{ workloads_provisioned }}"
         results: "{{ campaign_results }}"
-        visit: "{{ __campaign_visit }}"
+        attempt: "{{ __campaign_step.attempt }}"
         entered: "{{ __campaign_proved.entered | default({}) }}"
         failure: "{{ __campaign_failure }}"
         cpus: "{{ tuning_cpus | default({}) }}"

@@ -1,105 +1,13 @@
 ---
 argument_specs:
   main:
-    short_description: Load the data of pgbench workloads into private PostgreSQL instances
+    short_description: Run pgbench once on a private PostgreSQL instance, and register the result
     description:
-      - Loads each data set once, and leaves no server running.
-      - Sets the fact C(pgbench_provisioned), from which each trial's steps are made.
+      - The server has the settings of the instance that the role C(postgresql) has started, or else those of that role's variables.
+      - Sets the fact C(pgbench_results). Under each workload's name it has the C(value), its C(unit), and C(details).
     options:
       pgbench_workloads:
-        description: Resolved workloads, as a plan stores them.
+        description: Workloads with the keys that C(bench_workloads) takes for this tool. A single one needs no C(name), which is then C(pgbench).
         type: list
         elements: dict
-        required: true
-
-  workload:
-    short_description: The keys of a workload whose tool is pgbench
-    options:
-      mode:
-        description:
-          - The transaction. The default is C(select-only), unless I(scripts) is given.
-          - C(write-only) is C(tpcb-like) without its SELECT. The others are pgbench's own.
-        type: str
-        choices: [select-only, simple-update, tpcb-like, write-only]
-      scripts:
-        description: Your own pgbench scripts, in place of I(mode).
-        type: list
-        elements: dict
-        options:
-          file:
-            description: A file on the controller.
-            type: path
-            required: true
-          weight:
-            description: How often it is chosen, relative to the others.
-            type: int
-            default: 1
-      read_only:
-        description:
-          - Declares that I(scripts) change nothing, which the server then enforces.
-          - It saves putting the data back for each trial, and the disk space of the copy.
-        type: bool
-        default: false
-      dump:
-        description:
-          - Your own data, in place of pgbench's tables. Needs I(scripts).
-          - A file on the controller from pg_dump. A name ending in C(.sql) is plain SQL, any other an archive.
-        type: path
-      scale:
-        description:
-          - The size of the data, at about 15 MB a unit.
-          - A number, or C(shared_buffers) (fits there), C(ram) (fits only in memory) or C(disk) (twice the memory).
-          - The default is 10 or the number of clients, whichever is larger, within an eighth of the memory.
-        type: raw
-      clients:
-        description: Concurrent sessions. The default is two for each CPU, at most 64.
-        type: int
-      threads:
-        description: pgbench's threads. The default is one for each CPU, at most one for each client.
-        type: int
-      seconds:
-        description: The length of one run.
-        type: int
-        default: 20
-      warmup_seconds:
-        description:
-          - The limit of the warm-up, which ends sooner once throughput is steady. 0 skips it.
-          - The default is the length of a run, at most 300.
-        type: int
-      protocol:
-        description: How statements are sent.
-        type: str
-        choices: [simple, extended, prepared]
-        default: prepared
-      reconnect:
-        description: Open a new connection for each transaction (pgbench's C(-C)).
-        type: bool
-        default: false
-      statement_latencies:
-        description: Record each statement's mean latency (pgbench's C(-r)).
-        type: bool
-        default: false
-      rate:
-        description: Transactions a second to aim for, in place of as many as possible.
-        type: float
-      metric:
-        description:
-          - What is compared. The default is C(tps), or C(cpu) with I(rate), where tps is only the throttle.
-          - C(cpu) is the server's CPU time for each transaction. The others are percentiles of latency.
-        type: str
-        choices: [tps, cpu, latency_p50, latency_p90, latency_p95, latency_p99]
-      settings:
-        description: Server settings, on top of C(bench_postgresql.settings).
-        type: dict
-        default: {}
-      prewarm:
-        description: Read every table and index into memory first. The default is to do so when the data fits and I(drop_caches) is off.
-        type: bool
-      vacuum_full:
-        description: Run VACUUM FULL at the start of each trial.
-        type: bool
-        default: false
-      drop_caches:
-        description: Empty the kernel's page cache before the server starts. Needs C(bench_dedicated_host).
-        type: bool
-        default: false
+        default: [{}]

@@ -1,15 +1,23 @@
 ---
 argument_specs:
   main:
-    short_description: Find or install PostgreSQL, and load data sets into private instances
+    short_description: Run a private PostgreSQL instance that is tuned for the host
     description:
-      - Leaves no server running, and sets the fact C(postgresql_provisioned). Without workloads it only provides the binaries.
+      - Finds or installs PostgreSQL, and starts an instance that listens on a socket in the work folder.
+      - Sets the fact C(postgresql_instance), with its C(socket), C(port), C(user), C(database), C(version) and C(bin_dir).
     options:
-      postgresql_workloads:
-        description: Resolved workloads of the tools pgbench and tpch, as a plan stores them.
-        type: list
-        elements: dict
-        default: []
+      postgresql_state:
+        description: Whether the instance runs. Its data is kept when it stops, and when other settings restart it.
+        type: str
+        choices: [started, stopped]
+        default: started
+      postgresql_settings:
+        description: Server settings, on top of the tuned ones and I(postgresql_config_file).
+        type: dict
+        default: {}
+      postgresql_config_file:
+        description: See C(bench_postgresql.config_file).
+        type: str
       postgresql_bin_dir:
         description: See C(bench_postgresql.bin_dir).
         type: str
@@ -26,42 +34,9 @@ argument_specs:
       postgresql_repository_key:
         description: See C(bench_postgresql.repository_key).
         type: str
-      postgresql_generator:
-        description: See C(bench_tpch.generator).
-        type: str
       postgresql_data_dir:
         description: The work folder on the host. The default is C(bench_data_dir).
         type: str
       postgresql_dedicated:
         description: Consent to install packages. The default is C(bench_dedicated_host).
         type: bool
-
-  campaign:
-    short_description: The keys of bench_postgresql
-    options:
-      bin_dir:
-        description: A folder on the host with postgres, initdb, psql and pgbench. Nothing is installed then.
-        type: str
-      version:
-        description: A major version, such as 17 or 9.6. The default is the newest on the host, else the distribution's.
-        type: str
-      source:
-        description: Where a missing PostgreSQL is installed from. C(pgdg) is the PostgreSQL project's repository, and needs I(version).
-        type: str
-        choices: [distribution, pgdg]
-        default: distribution
-      repository:
-        description: For C(pgdg) on Red Hat, the address of the package that defines the repository, unless the host has it.
-        type: str
-      repository_key:
-        description: The address of the key that signed I(repository).
-        type: str
-      config_file:
-        description:
-          - Your own postgresql.conf, on the controller. It goes on top of the tuned defaults.
-          - What it says about files, addresses, logs, archiving and replication is left out.
-        type: path
-      settings:
-        description: Server settings for every workload, on top of I(config_file).
-        type: dict
-        default: {}

@@ -1,5 +1,5 @@
 ---
-- name: Find the binaries, and check the settings against them
+- name: Find the binaries
   perflab.mitigations.agent:
     call: servers.postgresql.probe.probe
     args:
@@ -8,7 +8,7 @@
       version: "{{ postgresql_version | string }}"
       source: "{{ postgresql_source }}"
       may_install: "{{ __postgresql_may_install | bool }}"
-      settings: "{{ __postgresql_own_settings }}"
+      settings: {}
   register: __postgresql_found
 
 - name: Refuse what cannot run

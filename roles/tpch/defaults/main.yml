@@ -1,2 +1,2 @@
 ---
-tpch_generator: "{{ campaign_settings.bench_tpch.generator | default('', true) }}"
+tpch_workloads: [{}]

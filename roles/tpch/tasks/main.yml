@@ -1,11 +1,14 @@
 ---
-- name: Provide PostgreSQL and the data
+- name: Run the workloads
   ansible.builtin.include_role:
-    name: perflab.mitigations.postgresql
+    name: perflab.mitigations.workloads
+    tasks_from: measure
   vars:
-    postgresql_workloads: "{{ tpch_workloads }}"
-    postgresql_generator: "{{ tpch_generator }}"
+    workloads_tool: tpch
+    workloads_given: "{{ tpch_workloads }}"
+    workloads_data_dir: "{{ postgresql_data_dir | default(bench_data_dir) | default('', true) }}"
+    workloads_dedicated: "{{ postgresql_dedicated | default(bench_dedicated_host) | default(false) }}"
 
-- name: Publish what the trials need
+- name: Register the results
   ansible.builtin.set_fact:
-    tpch_provisioned: "{{ postgresql_provisioned }}"
+    tpch_results: "{{ workloads_results }}"

@@ -46,7 +46,7 @@ argument_specs:
   check:
     short_description: Check that the host can be tuned as asked
     description:
-      - Changes nothing. Sets C(tuning_problems), C(tuning_notes) and C(tuning_free_bytes).
+      - Changes nothing. Sets C(tuning_problems), C(tuning_notes) and C(tuning_free_bytes), and all three as C(tuning_findings).
     options: *options
   enter:
     short_description: Apply the tuning to this boot, and read it back

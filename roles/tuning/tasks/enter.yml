@@ -10,7 +10,7 @@
         call: tuning.tuning.enter
         args: &request
           settings: "{{ __tuning_settings }}"
-          shared_memory: "{{ __tuning_shared_memory }}"
+          shared_memory_bytes: "{{ tuning_shared_memory_bytes | int }}"
       register: __tuning_pending
 
     - name: Set sysctls and reserve huge pages

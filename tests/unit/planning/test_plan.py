@@ -92,7 +92,9 @@ def test_every_list_expands():
 
 
 def test_memory_under_a_cap_lacks_the_hole_below_4_gb():
-    assert draft(cmdline=["mem=8G"]).capacity.memory_bytes / 2**30 == pytest.approx(5.8, abs=0.1)
+    assert plan.capacity_of(
+        draft(cmdline=["mem=8G"]).plan["variants"], make_facts()
+    ).memory_bytes / 2**30 == pytest.approx(5.8, abs=0.1)
 
 
 def test_all_problems_of_a_host_come_together():

@@ -14,5 +14,5 @@ def test_the_results_hold_no_password(host):
 
 
 def test_no_server_is_left(host):
-    pid = host.file(f"{SCRATCH}/work/data/arangodb/pid").content_string.strip()
-    assert host.run("grep -q arangod /proc/%s/cmdline", pid).failed
+    assert host.run("pgrep -f %s", f"^[^ ]*python[^ ]* {SCRATCH}/work/arangodb/").rc == 1
+    assert host.run("pgrep -f %s", f"^{SCRATCH}/work/arangodb/").rc == 1

@@ -28,6 +28,6 @@ def test_it_listens_on_loopback_alone(host):
 
 
 def test_the_server_is_not_root_and_shows_no_password(host):
-    pid = host.file(f"{WORK}/data/arangodb/pid").content_string.strip()
+    pid = host.check_output("pgrep -f %s", f"[d]atabase.directory={WORK}/")
     assert host.file(f"/proc/{pid}").uid != 0
     assert host.file(f"{WORK}/arangodb/password").content not in host.file(f"/proc/{pid}/cmdline").content

@@ -9,9 +9,10 @@ import shutil
 import socket
 from typing import Any, Dict, List
 
-from ...system import commands, files
+from ...system import commands, files, folders
 from ...system.commands import HostError
-from . import server as arangodb
+from .. import running, unnoted
+from .server import NAME
 
 SERVER = "usr/sbin/arangod"
 # Each gets the archive and the folder as its last two arguments.
@@ -21,16 +22,9 @@ UNPACKERS = {
     ".gz": ["sh", "-c", 'tar --no-same-owner -xzf "$0" -C "$1"'],
 }
 PROGRAMS = {".deb": ["dpkg-deb"], ".rpm": ["rpm2cpio", "cpio"], ".gz": ["tar", "gzip"]}
-LAUNCHER = """\
-# Arguments: a file for the process id, a file for the output, and the server's command.
-echo $$ >"$1"
-exec >"$2" 2>&1
-shift 2
-exec "$@"
-"""
 
 
-def host_problems(name: str, port: int, data: str) -> List[str]:
+def host_problems(name: str, port: int, work: str, home: str) -> List[str]:
     problems = [
         f"bench_arangodb: the host lacks {program}, which unpacks {name}"
         for program in PROGRAMS.get(os.path.splitext(name)[1], [])
@@ -42,16 +36,15 @@ def host_problems(name: str, port: int, data: str) -> List[str]:
             probe.bind(("127.0.0.1", port))
         except OSError as error:
             # An interrupted campaign may have left our own server there.
-            if not arangodb.running(_paths(data)):
+            if not running.members(home, NAME) and not unnoted.leftovers(work):
                 problems.append(f"bench_arangodb.port: cannot listen on {port}: {error.strerror}")
-    return problems
+    return problems + list(filter(None, [folders.problem(os.path.join(work, NAME))]))
 
 
 def locate(work: str, sha256: str, name: str) -> Dict[str, Any]:
     """Where the package belongs, and whether it is already unpacked there."""
-    folder = os.path.join(work, "arangodb")
-    os.makedirs(folder, exist_ok=True)
-    root = os.path.join(folder, sha256.lower())
+    folders.claim(os.path.join(work, NAME))
+    root = os.path.join(work, NAME, sha256.lower())
     return {"root": root, "archive": root + os.path.splitext(name)[1], "unpacked": os.path.isdir(root)}
 
 
@@ -77,8 +70,9 @@ def unpack(archive: str, root: str, sha256: str) -> Dict[str, bool]:
     return {"changed": True}
 
 
-def prepare(root: str, data: str, port: str, version: str, settings: List[str]) -> Dict[str, Any]:
-    """Check the unpacked server, make root's password once, and describe the instance."""
+def find(work: str, folder: str, sha256: str, port: int, version: str, settings: List[str]) -> Dict[str, Any]:
+    """Check the unpacked server, make root's password once, and describe the installation."""
+    root = os.path.join(work, NAME, sha256.lower())
     share = f"{root}/usr/share/arangodb3/"
     environment = {"ICU_DATA": share, "ICU_DATA_LEGACY": share, "TZ_DATA": share + "tzdata"}
     arangod = [f"{root}/{SERVER}", "--configuration=none"]
@@ -92,23 +86,15 @@ def prepare(root: str, data: str, port: str, version: str, settings: List[str]) 
         if unusable:
             raise HostError(f"settings: ArangoDB {version} lacks or would ignore {', '.join(unusable)}")
 
-    instance: Dict[str, Any] = {
+    password_file = os.path.join(work, NAME, "password")
+    if not os.path.exists(password_file):
+        files.write_new(password_file, secrets.token_hex(24), 0o600)
+    return {
         "root": root,
+        "folder": folder,
         "version": version,
-        "port": int(port),
+        "port": port,
         "environment": environment,
-        **_paths(data),
-        "launcher": f"{os.path.dirname(root)}/launch.sh",
-        "password_file": f"{os.path.dirname(root)}/password",
+        "password_file": password_file,
         "user": commands.server_user(),
     }
-    files.write(instance["launcher"], LAUNCHER)
-    is_new = not os.path.exists(instance["password_file"])
-    if is_new:
-        files.write_new(instance["password_file"], secrets.token_hex(24), 0o600)
-    return {"changed": is_new, "instance": instance}
-
-
-def _paths(data: str) -> Dict[str, str]:
-    folder = os.path.join(data, "arangodb")
-    return {"folder": folder, "pid_file": f"{folder}/pid", "log_file": f"{folder}/log"}

@@ -1,42 +1,49 @@
-"""The data sets on the host, one cluster folder each. A folder gets its data set's name only when it is whole."""
+"""What is particular to a PostgreSQL cluster's folder."""
 
 import glob
 import os
+import socket
+import struct
 from typing import Dict, List
 
 from ...system import commands, files
+from .. import data
 
 CHUNK_BYTES = 1 << 20
 
 
 def sizes(folder: str) -> Dict[str, int]:
     """The bytes of tables and indexes in each cluster."""
-    clusters = glob.glob(os.path.join(glob.escape(folder), "*"))
-    return {os.path.basename(cluster): sum(map(os.path.getsize, _relation_files(cluster))) for cluster in clusters}
+    return {name: sum(map(os.path.getsize, _relation_files(os.path.join(folder, name)))) for name in data.names(folder)}
 
 
-def make_empty(cluster: str, user: str) -> None:
-    files.remove_folder(cluster)
-    os.makedirs(os.path.dirname(cluster), exist_ok=True)
-    files.make_private_folder(cluster, user)
+def unlock(cluster: str) -> None:
+    """After a power cut the lock may name a stranger, and PostgreSQL would refuse to start."""
+    files.remove(os.path.join(cluster, "postmaster.pid"))
 
 
-def publish(cluster: str, pristine: str) -> None:
-    """Loading runs without fsync, so the data must reach the disk before its name does."""
+def check_ready(socket_path: str) -> None:
+    """What pg_isready does, without starting a program: a server that is still starting refuses with 57P03."""
+    request = struct.pack("!I", 3 << 16) + b"user\0bench\0database\0postgres\0\0"
+    try:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(socket_path)
+            connection.sendall(struct.pack("!I", 4 + len(request)) + request)
+            answer = connection.recv(4096)
+            if answer.startswith(b"R"):
+                # Leave in good order, once the session is ready for a query.
+                while answer and not answer.endswith(b"Z\0\0\0\5I"):
+                    answer = connection.recv(4096)
+                connection.sendall(b"X\0\0\0\4")
+    except OSError as error:
+        raise commands.HostError(f"PostgreSQL does not answer: {error.strerror}") from error
+    if not answer or b"C57P03\0" in answer:
+        raise commands.HostError("PostgreSQL is still starting")
+
+
+def confirm_shutdown(cluster: str) -> None:
     if os.path.exists(os.path.join(cluster, "postmaster.pid")):
         raise commands.HostError("PostgreSQL did not shut down cleanly after loading")
-    os.sync()
-    os.rename(cluster, pristine)
-
-
-def flush() -> None:
-    os.sync()
-
-
-def drop_caches() -> None:
-    os.sync()
-    with open("/proc/sys/vm/drop_caches", "w") as control:
-        control.write("3")
 
 
 def read_all(cluster: str) -> None:

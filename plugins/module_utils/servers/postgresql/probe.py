@@ -10,9 +10,10 @@ import sys
 from functools import partial
 from typing import Any, Dict, List, Optional, Tuple
 
-from ...system import commands
+from ...system import commands, files, folders
+from . import clusters
 
-PROGRAMS = ("postgres", "initdb", "pg_ctl", "pg_controldata", "pg_restore", "psql", "pgbench")
+PROGRAMS = ("postgres", "initdb", "pg_controldata", "pg_restore", "psql", "pgbench")
 USUAL_FOLDERS = ("/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin", "/usr/local/pgsql/bin")
 OLDEST = (9, 5)
 PORT = 54329  # only names the socket: nothing listens on the network
@@ -30,6 +31,7 @@ def probe(
         "run": os.path.join(work, "pg"),
         "port": PORT,
         "memory_bytes": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
+        "free_huge_bytes": _free_huge_bytes(),
     }
     problems = _folder_problems(work, user)
     missing = []
@@ -55,10 +57,24 @@ def probe(
     return dict(found, missing=missing, problems=problems)
 
 
+def find(work: str, folder: str, bin_dir: str, version: str) -> Dict[str, Any]:
+    """Once all is installed: the same, with the data sets that are loaded."""
+    found = probe(work, bin_dir, version, "distribution", False, {})
+    if found["problems"]:
+        raise commands.HostError("\n".join(found["problems"]))
+    return dict(found, folder=folder, sizes=clusters.sizes(folder))
+
+
+def _free_huge_bytes() -> int:
+    sizes = dict(re.findall(r"^(Huge\w+): +(\d+)", files.read_value("/proc/meminfo"), re.MULTILINE))
+    free, reserved, page = (int(sizes.get(name, 0)) for name in ("HugePages_Free", "HugePages_Rsvd", "Hugepagesize"))
+    return (free - reserved) * page * 1024
+
+
 def _candidates() -> List[str]:
-    folders = [folder for pattern in USUAL_FOLDERS for folder in glob.glob(pattern)]
+    usual = [folder for pattern in USUAL_FOLDERS for folder in glob.glob(pattern)]
     on_path = commands.which("postgres")
-    return folders + ([os.path.dirname(os.path.realpath(on_path))] if on_path else [])
+    return usual + ([os.path.dirname(os.path.realpath(on_path))] if on_path else [])
 
 
 def _lacking(folder: str) -> List[str]:
@@ -78,9 +94,9 @@ def _numbers(major: str) -> Tuple[int, ...]:
     return tuple(map(int, major.split(".")))
 
 
-def _binaries(folders: List[str], wanted: str) -> Optional[Dict[str, Any]]:
+def _binaries(candidates: List[str], wanted: str) -> Optional[Dict[str, Any]]:
     """The newest complete installation of the wanted major version, or of any."""
-    releases = {folder: _release(folder) for folder in folders if not _lacking(folder)}
+    releases = {folder: _release(folder) for folder in candidates if not _lacking(folder)}
     suitable = [folder for folder in releases if wanted in ("", releases[folder][1])]
     if not suitable:
         return None
@@ -120,7 +136,7 @@ def _folder_problems(work: str, user: str) -> List[str]:
         existing = os.path.dirname(os.path.abspath(existing))
     if not _reaches(user, existing):
         return [f"bench_data_dir: PostgreSQL runs as {user}, who cannot enter {existing}"]
-    return []
+    return list(filter(None, [folders.problem(os.path.join(work, "pg"))]))
 
 
 def _binary_problems(binaries: Dict[str, Any], user: str) -> List[str]:
@@ -153,7 +169,8 @@ def _settings_problems(binaries: Dict[str, Any], settings: Dict[str, Dict[str, s
             nearest = difflib.get_close_matches(name, names, n=1, cutoff=0)[0]
             objection = f"PostgreSQL {binaries['major']} has no such setting; the nearest is {nearest}"
         if objection:
-            problems.append(f"bench_workloads[{workload}]: server setting {name}: {objection}")
+            where = f"bench_workloads[{workload}]: " if workload else ""
+            problems.append(f"{where}server setting {name}: {objection}")
     return problems
 
 

@@ -1,12 +1,12 @@
-"""A private ArangoDB instance: its package, its options, and the steps that start and stop it."""
+"""A private ArangoDB instance: its package and its options."""
 
 from __future__ import annotations
 
 import re
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypedDict
 
-from ...model.steps import Step, call
+from ...model.steps import Step
 
 Version = tuple[int, ...]
 
@@ -26,6 +26,18 @@ RESERVED = re.compile(
 MMFILES_SECTIONS = ("wal.", "compaction.")
 
 
+class Host(TypedDict):
+    """See module_utils/servers/arangodb/package.py."""
+
+    root: str  # of the unpacked package
+    folder: str  # of the instances' data
+    version: str
+    port: int
+    environment: dict[str, str]
+    password_file: str
+    user: str
+
+
 def package_name(package: dict[str, Any]) -> str:
     return PurePosixPath(package.get("file") or package.get("url") or "").name
 
@@ -40,8 +52,8 @@ def dotted(version: Version) -> str:
     return ".".join(map(str, version))
 
 
-def package_problems(package: dict[str, Any], variable: str) -> list[str]:
-    """`variable` is what precedes a key in the user's spelling."""
+def package_problems(package: dict[str, Any]) -> list[str]:
+    variable = "bench_arangodb."
     if bool(package.get("file")) == bool(package.get("url")):
         return [f"{variable}file or {variable}url: give exactly one, for ArangoDB's server package or tarball"]
     problems = []
@@ -91,43 +103,15 @@ def flags(options: dict[str, Any]) -> list[str]:
     return [f"--{name}={text.replace('@', '@@')}" for name, text in texts.items()]
 
 
-def endpoint(instance: dict[str, Any]) -> str:
-    return f"tcp://127.0.0.1:{instance['port']}"
+def endpoint(host: Host) -> str:
+    return f"tcp://127.0.0.1:{host['port']}"
 
 
-def program(instance: dict[str, Any]) -> Step:
+def program(host: Host) -> Step:
     """What any step that runs one of the package's programs needs."""
     return {
-        "user": instance["user"],
-        "cwd": instance["folder"],
-        "env": instance["environment"],
-        "env_files": {PASSWORD_VARIABLE: instance["password_file"]},
+        "user": host["user"],
+        "cwd": f"{host['folder']}/trial",
+        "env": host["environment"],
+        "env_files": {PASSWORD_VARIABLE: host["password_file"]},
     }
-
-
-def start(instance: dict[str, Any], engine: str, settings: dict[str, Any]) -> list[Step]:
-    """Start on an empty database. Its first start takes root's password from the environment."""
-    folder, root = instance["folder"], instance["root"]
-    options = {
-        "configuration": "none",
-        "server.endpoint": endpoint(instance),
-        "server.authentication": True,
-        "server.storage-engine": engine,
-        "database.directory": f"{folder}/database",
-        "javascript.app-path": f"{folder}/apps",
-        "javascript.startup-directory": f"{root}/usr/share/arangodb3/js",
-        "temp.path": f"{folder}/temp",
-        "log.output": "-",
-        **settings,
-    }
-    serve = ["/bin/sh", instance["launcher"], instance["pid_file"], instance["log_file"], f"{root}/usr/sbin/arangod"]
-    return [
-        call("reset", "servers.arangodb.server.reset", 600, instance=instance),
-        program(instance)
-        | {"name": "start", "argv": serve + flags(options), "side": "server", "background": True, "timeout": 60},
-        call("await_ready", "servers.arangodb.server.await_ready", instance=instance),
-    ]
-
-
-def stop(instance: dict[str, Any]) -> list[Step]:
-    return [call("stop", "servers.arangodb.server.stop", instance=instance)]

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from ...kernel.cmdline import as_text
+from ...model import secrets
 from ...model.errors import Refused
-from ...model.tool import Capacity
+from ...model.server import Capacity
+from ...model.user_files import read_text
 
 MB = 1 << 20
 GB = 1 << 30
-MOST_TEXT_BYTES = MB
 MOST_INCLUDE_DEPTH = 10
+FILE_SETTINGS = "bench_postgresql.config_file.settings"
+LOCK_BYTES = 400
 
 # These keep the instance private, inside its folder, and its messages readable.
 RESERVED = (
@@ -57,12 +60,18 @@ def tuned(capacity: Capacity, clients: int) -> dict[str, str]:
 
 def own_settings(campaign: dict[str, Any], workload: dict[str, Any]) -> dict[str, str]:
     """All that the user set, as text: the file, then the campaign's settings, then the workload's."""
-    from_file = read_file(Path(campaign["config_file"])) if campaign.get("config_file") else {}
     return {
-        **{name: value for name, value in from_file.items() if not _is_reserved(name)},
+        **file_settings(campaign, {}),
         **_checked(campaign.get("settings") or {}, "bench_postgresql.settings"),
         **_checked(workload, "settings"),
     }
+
+
+def file_settings(campaign: dict[str, Any], found: secrets.Secrets) -> dict[str, str]:
+    """What we take from the user's file, without its secrets, which are added to `found`."""
+    from_file = read_file(Path(campaign["config_file"])) if campaign.get("config_file") else {}
+    taken = {name: value for name, value in from_file.items() if not _is_reserved(name)}
+    return secrets.hidden(taken, FILE_SETTINGS, found)
 
 
 def read_file(path: Path, depth: int = 0) -> dict[str, str]:
@@ -89,18 +98,6 @@ def read_file(path: Path, depth: int = 0) -> dict[str, str]:
     return settings
 
 
-def read_text(path: Path, variable: str) -> str:
-    """A user's small file on the controller."""
-    try:
-        if path.stat().st_size > MOST_TEXT_BYTES:
-            raise Refused(f"{variable}: {path} is over the limit of 1 MB")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise Refused(f"{variable}: cannot read {path.absolute()} on the controller: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise Refused(f"{variable}: {path} is not UTF-8 text") from error
-
-
 def known_to(major: str, settings: dict[str, str]) -> dict[str, str]:
     return {name: value for name, value in settings.items() if SINCE.get(name, 0) <= float(major)}
 
@@ -124,9 +121,12 @@ def connections(settings: dict[str, str]) -> int:
 
 
 def shared_memory_bytes(settings: dict[str, str]) -> int:
-    """A little more than the server asks for: buffers, their descriptors, the log's buffers, and locks."""
+    """For planning: about what the server asks for, in buffers, their descriptors, the log's buffers, and locks."""
     wal_buffers = 16 * MB if settings.get("wal_buffers", "-1") == "-1" else size(settings, "wal_buffers")
-    return int(size(settings, "shared_buffers") * 1.025) + wal_buffers + connections(settings) * 65536 + 24 * MB
+    limits = (settings.get(f"max_{kind}_per_transaction", "") for kind in ("locks", "pred_locks"))
+    locks = sum(int(limit) if limit.isdecimal() else 64 for limit in limits)
+    sessions = connections(settings) * (16384 + locks * LOCK_BYTES)
+    return int(size(settings, "shared_buffers") * 1.025) + wal_buffers + sessions + 24 * MB
 
 
 def _checked(settings: dict[Any, Any], variable: str) -> dict[str, str]:

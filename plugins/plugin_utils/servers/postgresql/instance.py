@@ -1,15 +1,16 @@
-"""The steps that start, prepare and stop a private PostgreSQL instance."""
+"""A private PostgreSQL cluster: how to run its server, and its programs against it."""
 
 from __future__ import annotations
 
-import hashlib
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TypedDict
 
-from ...model.steps import QUICK_SECONDS, Step, Steps, call
+from ...model.server import Instance
+from ...model.steps import QUICK_SECONDS, Step, call
 from . import config
-from .planner import DataSet, Server, needs_copy, prewarms
+from .planner import DataSet, Setup, needs_copy, prewarms
 
+NAME = "postgresql"
 SUPERUSER = "bench"
 DATABASE = "postgres"
 SLOWEST_BYTES_PER_SECOND = 2 * config.MB
@@ -25,34 +26,40 @@ SELECT sum(perflab.pg_prewarm(oid)) FROM (
 """
 
 
-def pass_seconds(data: DataSet) -> int:
+class Host(TypedDict):
+    """See module_utils/servers/postgresql/probe.py."""
+
+    user: str
+    run: str  # the folder of the socket
+    port: int
+    memory_bytes: int
+    free_huge_bytes: int
+    bin_dir: str
+    version: str
+    major: str
+    has_prewarm: bool
+    folder: str  # of the clusters
+    sizes: dict[str, int]  # of those that are loaded, by name
+
+
+def pass_seconds(size_bytes: int) -> int:
     """A timeout for one pass over the data."""
-    return QUICK_SECONDS + data["bytes"] // SLOWEST_BYTES_PER_SECOND
-
-
-def cluster_name(host: dict[str, Any], data: DataSet) -> str:
-    return f"{data['name']}.pg{host['major']}"
+    return QUICK_SECONDS + size_bytes // SLOWEST_BYTES_PER_SECOND
 
 
 @dataclass(frozen=True)
-class Instance:
-    host: dict[str, Any]  # what the role postgresql found
-    folder_name: str
+class Cluster:
+    host: Host
+    name: str
 
     @property
-    def cluster(self) -> str:
-        return f"{self.host['folder']}/{self.folder_name}"
-
-    @property
-    def identity(self) -> dict[str, str]:
-        """How the host tells our processes from any other PostgreSQL's."""
-        label = "perflab-" + hashlib.sha256(self.host["run"].encode()).hexdigest()[:12]
-        return {"run": self.host["run"], "user": self.host["user"], "label": label}
+    def folder(self) -> str:
+        return f"{self.host['folder']}/{self.name}"
 
     def program(self, name: str, argv: list[str], timeout: float, options: str = "") -> Step:
         """One of PostgreSQL's programs, in the run folder, with all it needs to find the instance."""
         environment = {
-            "PGDATA": self.cluster,
+            "PGDATA": self.folder,
             "PGHOST": self.host["run"],
             "PGPORT": str(self.host["port"]),
             "PGUSER": SUPERUSER,
@@ -75,76 +82,66 @@ class Instance:
     def sql(self, name: str, statement: str, timeout: float = QUICK_SECONDS) -> Step:
         return self.psql(name, ["-c", statement], timeout)
 
-    def prepare(self, settings: dict[str, str], texts: dict[str, str]) -> Step:
+    def instance(self, settings: dict[str, str]) -> Instance:
+        run, port = self.host["run"], self.host["port"]
         private = {
             "listen_addresses": "",
-            "port": str(self.host["port"]),
-            "unix_socket_directories": f'"{self.host["run"]}"',
+            "port": str(port),
+            "unix_socket_directories": f'"{run}"',
             "unix_socket_permissions": "0700",
+            "cluster_name": "perflab",
         }
-        texts = texts | {"server.conf": config.render(settings | private)}
-        return call("prepare", "servers.postgresql.server.prepare", **self.identity, cluster=self.cluster, texts=texts)
-
-    def start(self) -> list[Step]:
-        # pg_ctl hands -l and -o to a shell, so they hold nothing of the user's.
-        options = f"--config-file=server.conf --cluster-name={self.identity['label']}"
-        argv = ["pg_ctl", "start", "-w", "-t", str(QUICK_SECONDS), "-l", "server.log", "-o", options]
-        start = self.program("start", argv, QUICK_SECONDS + 10)
-        start.update({"side": "server", "may_fail": True})
-        return [
-            start,
-            call("confirm start", "servers.postgresql.server.confirm_start", **self.identity, cluster=self.cluster),
-        ]
-
-    def stop(self, discard: bool = False) -> Step:
-        return call("stop", "servers.postgresql.server.stop", **self.identity, discard=discard)
-
-    def empty(self) -> Step:
-        return call("make room", "servers.postgresql.clusters.make_empty", cluster=self.cluster, user=self.host["user"])
-
-    def remove(self) -> Step:
-        return call("remove the copy", "system.files.remove_folder", path=self.cluster)
+        return Instance(
+            user=self.host["user"],
+            data=self.folder,
+            service={
+                "name": NAME,
+                "program": self.program("postgres", ["postgres", "--config-file=server.conf"], QUICK_SECONDS),
+                "ready": call("ready", "servers.postgresql.clusters.check_ready", socket_path=f"{run}/.s.PGSQL.{port}"),
+                "log": f"{run}/server.log",
+                "signal": "SIGINT",
+            },
+            run_folder=run,
+            files={"server.conf": config.render(config.known_to(self.host["major"], settings) | private)},
+            before_start=[call("unlock", "servers.postgresql.clusters.unlock", cluster=self.folder)],
+            discard_signal="SIGQUIT",
+        )
 
 
-def pristine(host: dict[str, Any], server: Server) -> Instance:
-    return Instance(host, cluster_name(host, server["data"]))
+def pristine(host: Host, data: DataSet) -> Cluster:
+    return Cluster(host, f"{data['name']}.pg{host['major']}")
 
 
-def instance_for(host: dict[str, Any], server: Server) -> Instance:
+def cluster_for(host: Host, setup: Setup) -> Cluster:
     """A workload that only reads runs on the pristine data itself."""
-    return Instance(host, "copy") if needs_copy(server) else pristine(host, server)
+    return Cluster(host, "copy") if needs_copy(setup) else pristine(host, setup["data"])
 
 
-def server_settings(host: dict[str, Any], server: Server) -> dict[str, str]:
-    read_only = {"default_transaction_read_only": "off" if server["writes"] else "on"}
-    return config.known_to(host["major"], server["tuned"]) | server["own"] | read_only
+def server_settings(setup: Setup) -> dict[str, str]:
+    return setup["tuned"] | setup["own"] | {"default_transaction_read_only": "off" if setup["writes"] else "on"}
 
 
-def trial_steps(host: dict[str, Any], server: Server, texts: dict[str, str]) -> Steps:
-    """The setup and teardown that give every trial the same start. `texts` become files in the run folder."""
-    source, instance = pristine(host, server), instance_for(host, server)
-    timeout = pass_seconds(server["data"])
-    prepare = instance.prepare(server_settings(host, server), texts)
-    setup, teardown = [prepare], [instance.stop()]
+def for_trial(host: Host, setup: Setup) -> Instance:
+    source, cluster = pristine(host, setup["data"]), cluster_for(host, setup)
+    size = host["sizes"][source.name]
+    timeout = pass_seconds(max(size, setup["data"]["bytes"]))
+    checkpoint = cluster.sql("checkpoint", "CHECKPOINT", timeout)
+    after_start = []
+    if prewarms(setup, size):
+        read_files = call("prewarm", "servers.postgresql.clusters.read_all", timeout, cluster=cluster.folder)
+        has_extension = host["has_prewarm"] and setup["data"]["kind"] != "instance"
+        after_start.append(cluster.sql("prewarm", PREWARM, timeout) if has_extension else read_files)
+    return replace(
+        cluster.instance(server_settings(setup)),
+        fresh=needs_copy(setup),
+        source=source.folder,
+        copy_seconds=timeout,
+        reshape=[cluster.sql("vacuum full", "VACUUM FULL", 5 * timeout), checkpoint] if setup["vacuum_full"] else [],
+        drop_caches=setup["drop_caches"],
+        after_start=after_start + ([checkpoint] if setup["writes"] else []),
+    )
 
-    if needs_copy(server):
-        # A clone would share blocks with the pristine data, and make each first write pay for the split.
-        argv = ["cp", "-R", "--sparse=never", f"{source.cluster}/.", instance.cluster]
-        copy: Step = {"name": "copy the pristine data", "argv": argv, "user": host["user"], "timeout": timeout}
-        setup = [instance.stop(discard=True), instance.empty(), copy, prepare]
-        teardown = [instance.stop(discard=True), instance.remove()]
-    if server["vacuum_full"]:
-        vacuum = instance.sql("vacuum full", "VACUUM FULL", 5 * timeout)
-        setup += [*instance.start(), vacuum, instance.sql("checkpoint", "CHECKPOINT", timeout), prepare]
-    if server["drop_caches"]:
-        setup.append(call("drop caches", "servers.postgresql.clusters.drop_caches", timeout))
-    elif needs_copy(server):
-        setup.append(call("sync", "servers.postgresql.clusters.flush", timeout))
 
-    setup += instance.start()
-    if prewarms(server, host["sizes"][source.folder_name]):
-        read_files = call("prewarm", "servers.postgresql.clusters.read_all", timeout, cluster=instance.cluster)
-        setup.append(instance.sql("prewarm", PREWARM, timeout) if host["has_prewarm"] else read_files)
-    if server["writes"]:
-        setup.append(instance.sql("checkpoint", "CHECKPOINT", timeout))
-    return {"setup": setup, "teardown": teardown, "pid_file": f"{instance.cluster}/postmaster.pid"}
+def brief(setup: Setup) -> Setup:
+    """Without the passes over the data that cannot fail for a mistake of the user's."""
+    return {**setup, "prewarm": False, "vacuum_full": False, "drop_caches": False}

@@ -1,15 +1,16 @@
-"""What the role postgresql has to do for some workloads: the data sets to load, and the settings to try."""
+"""Loads a data set into a new cluster. A tool says how to fill it."""
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from collections.abc import Callable
+from dataclasses import replace
 
-from ...model.plan import Workload
+from ...model.server import Load, Upload
 from ...model.steps import QUICK_SECONDS, Step, call
-from ...tools.tpch import suite
+from .. import lifecycle
 from . import config
-from .instance import DATABASE, SUPERUSER, Instance, cluster_name, pass_seconds, pristine, server_settings
-from .planner import DataSet, Server
+from .instance import DATABASE, SUPERUSER, Cluster, Host, pass_seconds, pristine
+from .planner import DataSet
 
 UPLOAD = "upload"  # in the cluster's folder, which is private and on the data device
 CHECK_DUMP = """
@@ -23,99 +24,54 @@ DO $$ BEGIN
 END $$
 """
 
-
-class Load(TypedDict):
-    name: str
-    start: list[Step]  # an empty cluster, running
-    source: str | None  # a file on the controller that the load needs
-    upload: str  # where it goes
-    fill: list[Step]  # ends with the server stopped
-    abandon: list[Step]
+# The steps that fill a running cluster, given a timeout for each.
+Fill = Callable[[Cluster, int], list[Step]]
 
 
-class Provisioning(TypedDict):
-    loads: list[Load]
-    rehearsal: list[Step]
-    stop: list[Step]
-    login: dict[str, Any]
-    shared_memory_bytes: int
-
-
-def provisioning(workloads: list[Workload], host: dict[str, Any], generator: str = "") -> Provisioning:
-    servers: dict[str, Server] = {workload["name"]: workload["options"]["server"] for workload in workloads}
-    data_sets = {cluster_name(host, server["data"]): server["data"] for server in servers.values()}
-    return {
-        "loads": [_load(host, data, generator) for name, data in data_sets.items() if name not in host["sizes"]],
-        "rehearsal": _rehearsal(host, servers),
-        "stop": [Instance(host, "").stop()],
-        "login": {"socket": host["run"], "port": host["port"], "user": SUPERUSER, "database": DATABASE},
-        "shared_memory_bytes": max(
-            (config.shared_memory_bytes(server["tuned"] | server["own"]) for server in servers.values()), default=0
-        ),
-    }
-
-
-def _rehearsal(host: dict[str, Any], servers: dict[str, Server]) -> list[Step]:
-    """Start once with each set of the user's settings: a missing library or a conflict shows only then."""
-    distinct = {config.render(server["own"]): name for name, server in servers.items() if server["own"]}
-    steps: list[Step] = []
-    for name in distinct.values():
-        instance = pristine(host, servers[name])
-        # Huge pages are reserved later, in each trial.
-        settings = server_settings(host, servers[name]) | {"huge_pages": "try"}
-        start, confirm = instance.start()
-        confirm["name"] = f"bench_workloads[{name}]: try the server settings"
-        steps += [instance.prepare(settings, {}), start, confirm, instance.stop()]
-    return steps
-
-
-def _load(host: dict[str, Any], data: DataSet, generator: str) -> Load:
-    instance = Instance(host, "loading")
-    timeout = 20 * pass_seconds(data)
-    upload = f"{instance.cluster}/{UPLOAD}"
+def load(host: Host, data: DataSet, fill: Fill, source: str | None = None) -> Load | None:
+    """None if it is loaded already. `source` is a file on the controller that `fill` finds in the cluster as UPLOAD."""
+    target = pristine(host, data)
+    if target.name in host["sizes"]:
+        return None
+    if data["file"]:
+        fill, source = _restore(data["file"]), data["file"]
+    cluster, timeout = Cluster(host, "loading"), 20 * pass_seconds(data["bytes"])
+    scratch = replace(cluster.instance(_loading_settings(host["memory_bytes"])), copy_seconds=timeout)
     initdb = ["initdb", "--username", SUPERUSER, "--auth=trust", "--encoding=UTF8", "--no-locale", "-N"]
-    return {
-        "name": data["name"],
-        "start": [
-            instance.prepare(_loading_settings(host["memory_bytes"]), {}),
-            instance.empty(),
-            instance.program("initdb", initdb, 2 * QUICK_SECONDS),
-            *instance.start(),
-        ],
-        "source": suite.generator(generator) if data["kind"] == "tpch" else data["file"],
-        "upload": upload,
-        "fill": [
-            *_fill(instance, data, upload, timeout),
-            call("remove the upload", "system.files.remove", path=upload),
-            # Frozen, so that no later read has hint bits to write, and autovacuum finds nothing to do.
-            instance.sql("vacuum", "VACUUM (FREEZE, ANALYZE)", timeout),
-            instance.sql("checkpoint", "CHECKPOINT", timeout),
-            instance.stop(),
-            call(
-                "keep the data",
-                "servers.postgresql.clusters.publish",
-                timeout,
-                cluster=instance.cluster,
-                pristine=Instance(host, cluster_name(host, data)).cluster,
-            ),
-        ],
-        "abandon": [instance.stop(discard=True), instance.remove()],
-    }
+    upload = f"{cluster.folder}/{UPLOAD}"
+    uploads: list[Upload] = [{"source": source, "dest": upload}] if source else []
+    begin: list[Step] = [
+        {**cluster.program("initdb", initdb, 2 * QUICK_SECONDS), "cwd": "/"},
+        *lifecycle.start(scratch),
+    ]
+    finish = [
+        call("remove the upload", "system.files.remove", path=upload),
+        # Frozen, so that no later read has hint bits to write, and autovacuum finds nothing to do.
+        cluster.sql("vacuum", "VACUUM (FREEZE, ANALYZE)", timeout),
+        cluster.sql("checkpoint", "CHECKPOINT", timeout),
+        *lifecycle.stop(scratch),
+        call("check the shutdown", "servers.postgresql.clusters.confirm_shutdown", cluster=cluster.folder),
+    ]
+    made = lifecycle.load(data["name"], scratch, target.folder, begin, uploads, [*fill(cluster, timeout), *finish])
+    return replace(made, login=login(host) if host["has_prewarm"] else None)
 
 
-def _fill(instance: Instance, data: DataSet, upload: str, timeout: int) -> list[Step]:
-    if data["kind"] == "pgbench":
-        return [instance.program("load", ["pgbench", "-i", "-q", "-n", "-s", str(data["scale"])], timeout)]
-    if data["kind"] == "tpch":
-        statements = suite.load_statements(f"./{UPLOAD}", data["scale"] or 1)
-        return [instance.sql(name, statement, timeout) for name, statement in statements.items()]
-    if str(data["file"]).endswith(".sql"):
-        restore = instance.psql("restore the dump", ["-o", "/dev/null", "-f", upload], timeout)
-    else:
-        strangers = ["--no-owner", "--no-privileges", "--no-tablespaces"]
-        argv = ["pg_restore", "--exit-on-error", *strangers, "--dbname", DATABASE, upload]
-        restore = instance.program("restore the dump", argv, timeout)
-    return [restore, instance.sql("check the dump", CHECK_DUMP)]
+def login(host: Host) -> dict[str, str | int]:
+    return {"socket": host["run"], "port": host["port"], "user": SUPERUSER, "database": DATABASE}
+
+
+def _restore(file: str) -> Fill:
+    def steps(cluster: Cluster, timeout: int) -> list[Step]:
+        upload = f"{cluster.folder}/{UPLOAD}"
+        if file.endswith(".sql"):
+            restore = cluster.psql("restore the dump", ["-o", "/dev/null", "-f", upload], timeout)
+        else:
+            strangers = ["--no-owner", "--no-privileges", "--no-tablespaces"]
+            argv = ["pg_restore", "--exit-on-error", *strangers, "--dbname", DATABASE, upload]
+            restore = cluster.program("restore the dump", argv, timeout)
+        return [restore, cluster.sql("check the dump", CHECK_DUMP)]
+
+    return steps
 
 
 def _loading_settings(memory_bytes: int) -> dict[str, str]:

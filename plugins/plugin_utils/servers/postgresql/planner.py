@@ -8,10 +8,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 from ...model.errors import Refused
-from ...model.tool import Capacity
+from ...model.server import Capacity
+from ...model.settings import Settings
 from . import config
 from .config import GB, MB
 
@@ -28,13 +29,13 @@ ARCHIVE_GROWTH = 10
 
 class DataSet(TypedDict):
     name: str
-    kind: Literal["pgbench", "tpch", "dump"]
+    kind: str  # "dump", "instance", or the tool that generates it
     scale: float | None
     file: str | None  # on the controller
     bytes: int  # estimated
 
 
-class Server(TypedDict):
+class Setup(TypedDict):
     """Stored in a workload's options, under "server"."""
 
     tuned: dict[str, str]
@@ -47,11 +48,14 @@ class Server(TypedDict):
     drop_caches: bool
 
 
-def needs_copy(server: Server) -> bool:
+INSTANCE_DATA: DataSet = {"name": "instance", "kind": "instance", "scale": None, "file": None, "bytes": 0}
+
+
+def needs_copy(server: Setup) -> bool:
     return server["writes"] or server["vacuum_full"]
 
 
-def prewarms(server: Server, data_bytes: int) -> bool:
+def prewarms(server: Setup, data_bytes: int) -> bool:
     return data_bytes <= server["cache_bytes"] if server["prewarm"] is None else server["prewarm"]
 
 
@@ -65,17 +69,10 @@ def dump(file: str) -> DataSet:
     return {"name": f"dump-{identity}", "kind": "dump", "scale": None, "file": str(path), "bytes": estimate}
 
 
-def bounded(options: dict[str, Any], key: str, default: Any, least: float, most: float) -> Any:
-    value = default if options.get(key) is None else options[key]
-    if not least <= value <= most:
-        raise Refused(f"{key}: must be from {least:,} to {most:,}, not {value}")
-    return value
-
-
 @dataclass(frozen=True)
 class ServerPlanner:
     options: dict[str, Any]
-    settings: dict[str, Any]
+    settings: Settings
     capacity: Capacity
     clients: int
 
@@ -101,14 +98,21 @@ class ServerPlanner:
     def shared_buffers(self) -> int:
         return config.size(self.effective, "shared_buffers")
 
-    def server(self, data: DataSet, writes: bool) -> Server:
+    def users_data(self, own_queries: bool) -> DataSet | None:
+        """A dump, or for the user's own queries without a scale, what is in the instance that the role has started."""
+        if self.options.get("dump"):
+            return dump(self.options["dump"])
+        wanted = own_queries and self.options.get("scale") is None and self.capacity.has_instance
+        return INSTANCE_DATA if wanted else None
+
+    def server(self, data: DataSet, writes: bool) -> Setup:
         if config.connections(self.effective) < self.clients:
             raise Refused(f"clients: {self.clients} is more than max_connections, {self.effective['max_connections']}")
         prewarm = self.options.get("prewarm")
         drop_caches = bool(self.options.get("drop_caches"))
         return {
             "tuned": config.tuned(self.capacity, self.clients),
-            "own": self.own,
+            "own": self.own | self._huge_pages(),
             "data": data,
             "writes": writes,
             "prewarm": False if drop_caches and prewarm is None else prewarm,
@@ -117,6 +121,11 @@ class ServerPlanner:
             "vacuum_full": bool(self.options.get("vacuum_full")),
             "drop_caches": drop_caches,
         }
+
+    def _huge_pages(self) -> dict[str, str]:
+        """With "try", a server that cannot get the reserved pages would go on without them, and nobody would know."""
+        reserved = (self.settings.get("bench_tuning") or {}).get("huge_pages")
+        return {"huge_pages": "on"} if reserved and self.own.get("huge_pages", "try").lower() == "try" else {}
 
     def misfits(self) -> list[str]:
         misfits = []
@@ -130,7 +139,7 @@ class ServerPlanner:
             misfits.append("drop_caches: empties the whole host's cache, so it needs bench_dedicated_host: true")
         return misfits
 
-    def disk_bytes(self, server: Server, writing_seconds: float = 0) -> dict[str, int]:
+    def disk_bytes(self, server: Setup, writing_seconds: float = 0) -> dict[str, int]:
         data = server["data"]
         cluster = data["bytes"] + EMPTY_CLUSTER_BYTES
         loading = data["bytes"] // (PLAIN_DUMP_GROWTH if data["kind"] == "dump" else 6)  # the dump, or sort files
@@ -142,7 +151,7 @@ class ServerPlanner:
         return {data["name"]: cluster, "postgresql scratch": math.ceil(max(loading, copy))}
 
 
-def start_seconds(server: Server) -> float:
+def start_seconds(server: Setup) -> float:
     """An estimate, from the number of passes over the data."""
     size = server["data"]["bytes"]
     prewarm = prewarms(server, size)

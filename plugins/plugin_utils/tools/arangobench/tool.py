@@ -8,8 +8,10 @@ from ...model.errors import InvalidRun, Refused
 from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun
-from ...model.steps import Step, Steps, call
-from ...model.tool import Capacity, Resolved
+from ...model.server import Capacity
+from ...model.settings import Settings
+from ...model.steps import ClientSteps, Step, call
+from ...model.tool import Resolved, Tool
 from ...servers.arangodb import instance as arangodb
 from . import cases
 from . import output as arangobench_output
@@ -21,16 +23,17 @@ ATTRIBUTE_BYTES = 40
 WAL_BYTES = 256 * 2**20
 # arangobench looks for the end of a run only every 5 to 20 ms.
 SHORTEST_SECONDS = 1
+BRIEF_REQUESTS = 100  # for each thread
 
 
-def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
+def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> Resolved:
     package = settings["bench_arangodb"]
     version = arangodb.stated_version(package)
     chosen = (package.get("settings") or {}) | options["settings"]
     problems = cases.problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)
-    # Without a package the plan can still be shown. The role's check asks for one.
+    # Without a package the plan can still be shown. The server's check asks for one.
     if arangodb.package_name(package):
-        problems += arangodb.package_problems(package, "bench_arangodb.")
+        problems += arangodb.package_problems(package)
     if problems:
         raise Refused(*problems)
 
@@ -56,27 +59,28 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
     )
 
 
-def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
-    options, instance = workload["options"], provisioned["instance"]
+def steps(workload: Workload, host: arangodb.Host) -> ClientSteps:
+    options = workload["options"]
     timeout = 120 + options["requests"] * max(1, options["complexity"] / 10) / SLOWEST_RATE
-    run = _run(options, instance, timeout)
-    drain = [call("drain", "servers.arangodb.server.drain", timeout, instance=instance)] if options["async"] else []
-    planned: Steps = {
-        "setup": arangodb.start(instance, options["engine"], options["settings"]),
-        "run": [run],
-        "after": drain,
-        "teardown": arangodb.stop(instance),
-        "pid_file": instance["pid_file"],
-    }
+    run = _run(options, host, timeout)
+    login = {"port": host["port"], "password_file": host["password_file"]}
+    drain = [call("drain", "servers.arangodb.server.drain", timeout, **login)] if options["async"] else []
+    planned: ClientSteps = {"run": [run], "after": drain, "client_threads": options["concurrency"]}
     if options["warmup"]:
         planned["warmup"] = {"steps": [run, *drain]}
     return planned
 
 
-def _run(options: dict[str, Any], instance: dict[str, Any], timeout: float) -> Step:
+def brief(workload: Workload) -> Workload:
+    options = workload["options"]
+    requests = min(options["requests"], BRIEF_REQUESTS * options["concurrency"] * max(1, options["batch_size"]))
+    return {**workload, "options": options | {"requests": requests, "warmup": False}}
+
+
+def _run(options: dict[str, Any], host: arangodb.Host, timeout: float) -> Step:
     arguments = {
         "configuration": "none",
-        "server.endpoint": arangodb.endpoint(instance),
+        "server.endpoint": arangodb.endpoint(host),
         "server.username": "root",
         "test-case": options["test_case"],
         "collection": "test",
@@ -89,11 +93,11 @@ def _run(options: dict[str, Any], instance: dict[str, Any], timeout: float) -> S
     if options["batch_size"]:
         arguments["batch-size"] = options["batch_size"]
     argv = [
-        f"{instance['root']}/usr/bin/arangobench",
+        f"{host['root']}/usr/bin/arangobench",
         *arangodb.flags(arguments),
         f"--server.password=@{arangodb.PASSWORD_VARIABLE}@",
     ]
-    return arangodb.program(instance) | {"name": "arangobench", "argv": argv, "side": "client", "timeout": timeout}
+    return arangodb.program(host) | {"name": "arangobench", "argv": argv, "side": "client", "timeout": timeout}
 
 
 def measure(workload: Workload, run: RawRun) -> Measurement:
@@ -119,3 +123,6 @@ def measure(workload: Workload, run: RawRun) -> Measurement:
     if output["seconds"] < SHORTEST_SECONDS:
         notes.append("under a second, which arangobench times coarsely")
     return Measurement(output["seconds"], output["operations"], details=details, notes=notes)
+
+
+TOOL = Tool("arangodb", resolve, steps, measure, brief)

@@ -2,45 +2,32 @@
 
 from __future__ import annotations
 
+import math
 import re
 from pathlib import Path
 from typing import Any
 
 from ...model.errors import Refused
+from ...model.limits import bounded
 from ...model.plan import Workload
-from ...model.steps import QUICK_SECONDS, Step, Steps, call
-from ...model.tool import Capacity, Resolved
-from ...servers.postgresql.config import MB, read_text
-from ...servers.postgresql.instance import instance_for, trial_steps
-from ...servers.postgresql.planner import DataSet, ServerPlanner, bounded, dump, start_seconds
-from . import measurement
+from ...model.server import Capacity, Load, Site
+from ...model.settings import Settings
+from ...model.steps import Step
+from ...model.tool import Resolved, Tool
+from ...model.user_files import read_text
+from ...servers.postgresql import instance, loading
+from ...servers.postgresql.config import MB
+from ...servers.postgresql.instance import Cluster, Host
+from ...servers.postgresql.planner import DataSet, ServerPlanner, start_seconds
+from . import client, measurement
 
 UNIT_BYTES = 15 * MB
 MOST_SCALE = 1_000_000
 MOST_SCRIPTS = 128  # pgbench's own limit
-MOST_LOGGED = 1_000_000  # transactions a run, for percentiles; more are sampled
-PERCENTILES = [50, 90, 95, 99]
-WARMUP_SLICES = 5
-STEADY_WITHIN = 0.05
-BUILT_IN = {"select-only": ["-S"], "simple-update": ["-N"], "tpcb-like": []}
-
-WRITE_ONLY_RANGES = {
-    "aid": (1, "100000 * :scale"),
-    "tid": (1, "10 * :scale"),
-    "bid": (1, ":scale"),
-    "delta": (-5000, 5000),
-}
-WRITE_ONLY = """\
-BEGIN;
-UPDATE pgbench_accounts SET abalance = abalance + :delta WHERE aid = :aid;
-UPDATE pgbench_tellers SET tbalance = tbalance + :delta WHERE tid = :tid;
-UPDATE pgbench_branches SET bbalance = bbalance + :delta WHERE bid = :bid;
-INSERT INTO pgbench_history (tid, bid, aid, delta, mtime) VALUES (:tid, :bid, :aid, :delta, now());
-COMMIT;
-"""
+DRAWS_FOR_A_SCRIPT = 12
 
 
-def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
+def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> Resolved:
     scripts = _scripts(options, settings.get("bench_texts") or {})
     mode = None if scripts else options.get("mode") or "select-only"
     clients = bounded(options, "clients", min(2 * capacity.cpus, 64), 1, 10_000)
@@ -50,7 +37,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
     metric = _metric(options.get("metric"), rate)
 
     planner = ServerPlanner(options, settings, capacity, clients)
-    data = dump(options["dump"]) if options.get("dump") else _generated(options.get("scale"), planner)
+    data = planner.users_data(bool(scripts)) or _generated(options.get("scale"), planner)
     writes = not options.get("read_only") if scripts else mode != "select-only"
     server = planner.server(data, writes)
     misfits = planner.misfits()
@@ -62,7 +49,7 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
             "mode": mode,
             "scale": data["scale"],
             "clients": clients,
-            "threads": bounded(options, "threads", min(capacity.cpus, clients), 1, clients),
+            "threads": bounded(options, "threads", _default_threads(clients, capacity.cpus), 1, clients),
             "seconds": seconds,
             "warmup_seconds": warmup_seconds,
             "protocol": options.get("protocol") or "prepared",
@@ -84,44 +71,42 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
     )
 
 
-def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
+def problems(workload: Workload, host: Host, site: Site) -> list[str]:
+    clients, threads = workload["options"]["clients"], workload["options"]["threads"]
+    if host.get("major") == "9.5" and clients % threads:
+        return [f"threads: pgbench 9.5 needs a number that divides the {clients} clients, which {threads} does not"]
+    return []
+
+
+def load(workload: Workload, host: Host, site: Site) -> Load | None:
+    data: DataSet = workload["options"]["server"]["data"]
+
+    def fill(cluster: Cluster, timeout: int) -> list[Step]:
+        return [cluster.program("load", ["pgbench", "-i", "-q", "-n", "-s", str(data["scale"])], timeout)]
+
+    return loading.load(host, data, fill)
+
+
+def brief(workload: Workload) -> Workload:
+    """Every client connects, and every script is all but sure to be drawn, however small its weight."""
     options = workload["options"]
-    instance = instance_for(provisioned, options["server"])
-    texts, transaction = _transaction(options, provisioned["major"])
-
-    def pgbench(name: str, seconds: int, *extra: str) -> Step:
-        # 9.5 wants -M before -f.
-        argv = ["pgbench", "-n", "-M", options["protocol"], *transaction, "-T", str(seconds), *extra]
-        argv += ["-c", str(options["clients"]), "-j", str(options["threads"])]
-        argv += ["-C"] if options["reconnect"] else []
-        argv += ["-R", str(options["rate"])] if options["rate"] else []
-        return instance.program(name, argv, seconds + 120)
-
-    result = trial_steps(provisioned, options["server"], texts)
-    result["before"], result["after"] = [], []
-    recording = ["-r"] if options["statement_latencies"] else []
-    if options["metric"].startswith("latency"):
-        share = MOST_LOGGED / (options["rate"] * options["seconds"])
-        recording += ["-l", f"--sampling-rate={share:.3g}"] if share < 1 else ["-l"]
-        run = provisioned["run"]
-        result["before"].append(call("clear latencies", "servers.postgresql.server.forget_latencies", run=run))
-        result["after"].append(
-            call("latencies", "servers.postgresql.server.latencies", run=run, percentiles=PERCENTILES)
-        )
-    if options["server"]["writes"]:
-        result["before"].append(instance.program("control before", ["pg_controldata"], QUICK_SECONDS))
-        result["after"].insert(0, instance.program("control after", ["pg_controldata"], QUICK_SECONDS))
-    result["run"] = [pgbench("pgbench", options["seconds"], *recording)]
-
-    if options["warmup_seconds"]:
-        seconds = max(options["warmup_seconds"] // WARMUP_SLICES, 1)
-        result["warmup"] = {"steps": [pgbench("warm up", seconds)], "most": options["warmup_seconds"] // seconds}
-        if not options["rate"]:  # a throttle is always steady, so that warm-up takes its whole time
-            result["warmup"].update({"pattern": r"(?m)^tps = ([0-9.]+)", "tolerance": STEADY_WITHIN})
-    return result
+    scripts = [script | {"weight": 1} for script in options["scripts"]]
+    draws = DRAWS_FOR_A_SCRIPT * len(scripts) if len(scripts) > 1 else 0
+    short = {
+        "transactions": max(2, math.ceil(draws / options["clients"])),
+        "scripts": scripts,
+        "warmup_seconds": 0,
+        "rate": None,
+        "metric": "tps",
+        "server": instance.brief(options["server"]),
+    }
+    return {**workload, "options": options | short}
 
 
-measure = measurement.measure
+def _default_threads(clients: int, cpus: int) -> int:
+    """One for each CPU, or somewhat fewer where that shares the clients out evenly, as pgbench 9.5 demands."""
+    most = min(clients, cpus)
+    return next((threads for threads in range(most, (most - 1) // 2, -1) if clients % threads == 0), most)
 
 
 def _scripts(options: dict[str, Any], stored: dict[str, str]) -> list[dict[str, Any]]:
@@ -168,20 +153,4 @@ def _generated(scale: object, planner: ServerPlanner) -> DataSet:
     return {"name": f"pgbench-{units}", "kind": "pgbench", "scale": units, "file": None, "bytes": units * UNIT_BYTES}
 
 
-def _transaction(options: dict[str, Any], major: str) -> tuple[dict[str, str], list[str]]:
-    """The script files, and the arguments that choose them."""
-    if options["mode"] in BUILT_IN:
-        return {}, BUILT_IN[options["mode"]]
-    texts = {}
-    arguments = ["-s", str(options["scale"] or 1)]
-    for number, script in enumerate(options["scripts"] or [{"text": _write_only(major), "weight": 1}], 1):
-        name = f"script{number}.sql"
-        texts[name] = script["text"]
-        # 9.5 has no weights, but picks evenly among its files.
-        arguments += ["-f", name] * script["weight"] if major == "9.5" else ["-f", f"{name}@{script['weight']}"]
-    return texts, arguments
-
-
-def _write_only(major: str) -> str:
-    draw = "\\set most {2}\n\\setrandom {0} {1} :most\n" if major == "9.5" else "\\set {0} random({1}, {2})\n"
-    return "".join(draw.format(name, *limits) for name, limits in WRITE_ONLY_RANGES.items()) + WRITE_ONLY
+TOOL = Tool("postgresql", resolve, client.steps, measurement.measure, brief, load, problems)

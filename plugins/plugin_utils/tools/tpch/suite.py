@@ -1,4 +1,4 @@
-"""The tables and queries derived from TPC-H. Their SQL is in the role tpch."""
+"""The tables and queries derived from TPC-H."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...model.errors import Refused
 
-FILES = Path(__file__).parents[4] / "roles" / "tpch" / "files"
+FILES = Path(__file__).with_name("sql")
 TABLES = ("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem")
 NUMBERS = range(1, 23)
 

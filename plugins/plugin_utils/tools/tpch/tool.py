@@ -3,38 +3,45 @@
 from __future__ import annotations
 
 import math
+import platform
 import re
 from pathlib import Path
 from typing import Any
 
 from ...analysis.statistics import geometric_mean
 from ...model.errors import InvalidRun, Refused
+from ...model.limits import bounded
 from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun, StepResult
-from ...model.steps import Steps
-from ...model.tool import Capacity, Resolved
-from ...servers.postgresql.config import MB, read_text
-from ...servers.postgresql.instance import instance_for, trial_steps
-from ...servers.postgresql.planner import DataSet, ServerPlanner, bounded, dump, start_seconds
+from ...model.server import Capacity, Load, Site
+from ...model.settings import Settings
+from ...model.steps import ClientSteps, Step
+from ...model.tool import Resolved, Tool
+from ...model.user_files import read_text
+from ...servers.postgresql import instance, loading
+from ...servers.postgresql.config import MB
+from ...servers.postgresql.instance import Cluster, Host
+from ...servers.postgresql.planner import DataSet, ServerPlanner, start_seconds
 from . import suite
 
 UNIT_BYTES = 1700 * MB
 SECONDS_PER_QUERY_AND_UNIT = 1.0
 MOST_QUERIES = 200
+BRIEF_SECONDS = 0.5
 DISCLAIMER = "Derived from TPC-H; not comparable with published TPC-H results"
 TIMED = "\\timing on\n\\o /dev/null\n"
 
 
-def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacity) -> Resolved:
+def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> Resolved:
     own = _own_queries(options, settings.get("bench_texts") or {})
     numbers = [] if own else _numbers(options.get("queries"))
-    data = dump(options["dump"]) if options.get("dump") else _generated(options)
+    planner = ServerPlanner(options, settings, capacity, clients=1)
+    data = planner.users_data(bool(own)) or _generated(options)
     default_timeout = 120 * max(data["scale"], 1) if data["scale"] else 600
     timeout = bounded(options, "timeout_seconds", min(default_timeout, 86_400), 0.001, 7 * 86_400)
     warmup = options.get("warmup") is not False
 
-    planner = ServerPlanner(options, settings, capacity, clients=1)
     server = planner.server(data, writes=False)
     misfits = planner.misfits()
     if data["kind"] == "tpch":
@@ -64,20 +71,48 @@ def resolve(options: dict[str, Any], settings: dict[str, Any], capacity: Capacit
     )
 
 
-def steps(workload: Workload, provisioned: dict[str, Any]) -> Steps:
+def problems(workload: Workload, host: Host, site: Site) -> list[str]:
+    copies_our_own = workload["options"]["server"]["data"]["kind"] == "tpch" and not _generator(site)
+    if copies_our_own and site.architecture != platform.machine():
+        cause = f"the controller's tpchgen-cli cannot run on {site.architecture}"
+        return [f"bench_tpch.generator: {cause}; name one built for it"]
+    return []
+
+
+def load(workload: Workload, host: Host, site: Site) -> Load | None:
+    data: DataSet = workload["options"]["server"]["data"]
+
+    def fill(cluster: Cluster, timeout: int) -> list[Step]:
+        statements = suite.load_statements(f"./{loading.UPLOAD}", data["scale"] or 1)
+        return [cluster.sql(name, statement, timeout) for name, statement in statements.items()]
+
+    return loading.load(host, data, fill, suite.generator(_generator(site)) if data["kind"] == "tpch" else None)
+
+
+def _generator(site: Site) -> str | None:
+    return site.settings["bench_tpch"].get("generator") or None
+
+
+def brief(workload: Workload) -> Workload:
+    """A query that is still running has been parsed and planned, which is where a mistake shows."""
     options = workload["options"]
-    instance = instance_for(provisioned, options["server"])
+    short = {"warmup": False, "timeout_seconds": BRIEF_SECONDS, "server": instance.brief(options["server"])}
+    return {**workload, "options": options | short}
+
+
+def steps(workload: Workload, host: Host) -> ClientSteps:
+    options = workload["options"]
+    cluster = instance.cluster_for(host, options["server"])
     limit = f"-c statement_timeout={math.ceil(1000 * options['timeout_seconds'])}"
     texts, run = {}, []
     for number, (name, text) in enumerate(_queries(options).items(), 1):
         file = f"query{number}.sql"
         texts[file] = TIMED + text
-        step = instance.psql(name, ["-f", file], options["timeout_seconds"] + 60, limit)
+        step = cluster.psql(name, ["-f", file], options["timeout_seconds"] + 60, limit)
         step["may_fail"] = True  # one late query must not hide the others' times
         run.append(step)
 
-    result = trial_steps(provisioned, options["server"], texts)
-    result["run"] = run
+    result: ClientSteps = {"files": texts, "run": run}
     if options["warmup"]:
         result["warmup"] = {"steps": run}
     return result
@@ -147,3 +182,6 @@ def _generated(options: dict[str, Any]) -> DataSet:
     scale = bounded(options, "scale", 1, 0.001, 10_000)
     name = f"tpch-{suite.decimal(scale)}"
     return {"name": name, "kind": "tpch", "scale": scale, "file": None, "bytes": int(scale * UNIT_BYTES)}
+
+
+TOOL = Tool("postgresql", resolve, steps, measure, brief, load, problems)

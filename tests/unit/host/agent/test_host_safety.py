@@ -5,7 +5,7 @@ import time
 import pytest
 from ansible_collections.perflab.mitigations.plugins.module_utils.agent import lease
 from ansible_collections.perflab.mitigations.plugins.module_utils.boot import deadline
-from ansible_collections.perflab.mitigations.plugins.module_utils.system import places, switches
+from ansible_collections.perflab.mitigations.plugins.module_utils.system import switches
 from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.campaign import ownership
 
@@ -69,16 +69,6 @@ def test_a_switch_goes_back_to_its_first_value(tmp_path):
         assert switches.write(str(tmp_path), {str(switch): value}) == {"changed": True}
     assert switches.put_back(str(tmp_path)) == []
     assert switch.read_text() == "madvise"
-
-
-def test_somebody_elses_data_folder_is_never_removed(tmp_path):
-    data = tmp_path / "data"
-    data.mkdir()
-    (data / "PG_VERSION").write_text("15")
-    places.adopt(str(data))
-    with pytest.raises(HostError, match="not ours"):
-        places.remove_data(str(data))
-    assert (data / "PG_VERSION").exists()
 
 
 def test_a_release_can_be_repeated_and_leaves_the_next_holder_alone(home):

@@ -38,14 +38,14 @@ def cpus(tmp_path, monkeypatch):
 def test_governor_and_turbo_are_set_confirmed_and_put_back(cpus, tmp_path):
     home, settings = str(tmp_path), NOTHING | {"governor": "performance", "turbo": False, "server_cpus": "1-3"}
     switches = [cpus / "cpu1/cpufreq/scaling_governor", cpus / "intel_pstate/no_turbo"]
-    assert tuning.enter(home, settings, [0])["changed"]
+    assert tuning.enter(home, settings, 0)["changed"]
     assert [path.read_text() for path in switches] == ["performance", "1"]
-    assert tuning.confirm(home, settings, [0]) == {"server": [1], "client": []}
-    assert not tuning.enter(home, settings, [0])["changed"]
+    assert tuning.confirm(home, settings, 0) == {"server": [1], "client": []}
+    assert not tuning.enter(home, settings, 0)["changed"]
 
     switches[1].write_text("0")
     with pytest.raises(HostError, match="no_turbo is 0, not 1"):
-        tuning.confirm(home, settings, [0])
+        tuning.confirm(home, settings, 0)
     assert tuning.undo(home, remove_data=False)["differences"] == []
     assert [path.read_text() for path in switches] == ["powersave", "0"]
 
@@ -60,7 +60,7 @@ def test_tuned_gets_to_finish_first(cpus, tmp_path, monkeypatch):
 
     monkeypatch.setattr(tuning.commands, "run", lambda argv, check: "ActiveState=active\nJob=\n")
     monkeypatch.setattr(tuning.time, "sleep", apply_profile)
-    tuning.enter(str(tmp_path), NOTHING | {"governor": "performance"}, [0])
+    tuning.enter(str(tmp_path), NOTHING | {"governor": "performance"}, 0)
     assert governor.read_text() == "performance"
     tuning.undo(str(tmp_path), remove_data=False)
     assert governor.read_text() == "schedutil"

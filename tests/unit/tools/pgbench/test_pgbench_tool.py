@@ -1,6 +1,7 @@
 import pytest
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.campaign.work import steps_of
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun, Refused
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.tool import Capacity
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.server import Capacity
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.pgbench import tool as pgbench
 
 GB = 1 << 30
@@ -14,12 +15,15 @@ def resolve(memory=32 * GB, cpus=8, campaign=None, **options):
 def setup_names(resolved):
     data = resolved.options["server"]["data"]
     host = HOST | {"has_prewarm": True, "sizes": {f"{data['name']}.pg17": data["bytes"]}}
-    return [step["name"] for step in pgbench.steps({"options": resolved.options}, host)["setup"]]
+    return [
+        step["name"]
+        for step in steps_of({"tool": "pgbench", "options": resolved.options}, {"postgresql": host})["setup"]
+    ]
 
 
 def measure(output, cpu_seconds=1, **options):
     run = {"steps": {"pgbench": {"output": output}}, "counters": {"server_cpu_seconds": cpu_seconds}}
-    return pgbench.measure({"options": resolve(**options).options}, run)
+    return pgbench.TOOL.measure({"options": resolve(**options).options}, run)
 
 
 def output(transactions):
@@ -51,7 +55,7 @@ def test_caches_are_dropped_after_the_vacuum_and_stay_cold():
     names = setup_names(resolved)
     assert not resolved.misfits
     assert names.index("vacuum full") < names.index("drop caches")
-    assert names[-3:] == ["drop caches", "start", "confirm start"]
+    assert names[-4:] == ["drop caches", "make the run folder", "unlock", "start"]
 
 
 @pytest.mark.parametrize(

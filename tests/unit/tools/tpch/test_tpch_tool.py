@@ -1,6 +1,6 @@
 import pytest
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import InvalidRun, Refused
-from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.tool import Capacity
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.server import Capacity
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.tpch import suite
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.tpch import tool as tpch
 

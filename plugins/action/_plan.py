@@ -1,0 +1,71 @@
+# Copyright: the perflab.mitigations maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Drafts a host's plan, and then checks it against the host. Nothing is changed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils.ansible_glue.stages import Stages
+from ..plugin_utils.campaign import resume
+from ..plugin_utils.model.secrets import revealed
+from ..plugin_utils.planning import checks, given_secrets, plan, workloads
+from ..plugin_utils.reports import progress
+
+
+class ActionModule(Stages):
+    ARGUMENTS = {
+        "stage": {"choices": ["draft", "check"], "required": True},
+        "facts": {"type": "dict", "required": True},
+        "results": {"required": True},
+        "attribute": {"type": "bool", "default": False},
+        "draft": {"type": "dict"},
+        "packages": {"type": "dict", "default": {}},
+        "tuning": {"type": "dict", "default": {}},
+        "only_showing": {"type": "bool", "default": False},
+    }
+    _supports_check_mode = True
+
+    def draft(self, args: dict[str, Any]) -> dict[str, Any]:
+        store, given = self.store(args["results"]), self.given_settings()
+        draft = plan.draft(store.host, given, args["facts"], args["attribute"])
+        resuming = draft.settings["bench_resume"] == "auto"
+        stored = resume.stored_plan(draft.plan, store, args["facts"]["open_plan"], resuming)
+        chosen = stored or draft.plan
+        # This refuses a stored plan whose secrets have not been given again.
+        revealed(chosen["workloads"], given_secrets.secrets_of(given, workloads.by_server(chosen["workloads"])))
+        return {
+            "plan": chosen,
+            "frozen": stored is not None,
+            "settings": draft.settings,
+            "disk_bytes": draft.disk_bytes,
+            "misfits": draft.misfits,
+            "guarded": plan.is_guarded(chosen),
+            "tuned": draft.tuned,
+            "needs_packages": plan.needs_packages(chosen),
+        }
+
+    def check(self, args: dict[str, Any]) -> dict[str, Any]:
+        draft, facts, packages, tuning = (args[key] for key in ("draft", "facts", "packages", "tuning"))
+        chosen, settings = draft["plan"], draft["settings"]
+        if not draft["frozen"] and not packages.get("problems"):
+            chosen["variants"] = packages.get("variants") or chosen["variants"]
+            chosen["notes"] += packages.get("notes", []) + tuning.get("notes", [])
+        site = plan.site(chosen, settings, facts)
+        problems = [
+            *checks.problems(chosen, settings, facts),
+            *draft["misfits"],
+            *checks.data_problems(facts, draft["disk_bytes"], tuning.get("free_bytes")),
+            *packages.get("problems", []),
+            *(f"bench_tuning.{problem}" for problem in tuning.get("problems", [])),
+            *workloads.host_problems(site, chosen["workloads"], self.module),
+        ]
+        text = progress.plan_text(chosen, self.store(args["results"]).load()["trials"], draft["disk_bytes"])
+        if draft["frozen"]:
+            text += f"\n  Resuming the campaign of {chosen['created']}: no trial on record is repeated"
+        consent = checks.missing_consent(chosen, settings, draft["tuned"])
+        if consent and args["only_showing"]:
+            text += f"\n  Before it can run: {consent}"
+        elif consent:
+            problems.insert(0, consent)
+        return {"plan": chosen, "site": vars(site), "perflab_say": text, "refusal": "\n".join(dict.fromkeys(problems))}

@@ -1,0 +1,84 @@
+"""Folders that we may fill and remove. Each is known by a mark inside it, which goes when the folder does."""
+
+import os
+import pwd
+import shutil
+from typing import Optional
+
+from . import files, unmarked
+from .commands import HostError
+
+MARK = ".perflab"
+_MARK_TEXT = "perflab.mitigations made this folder, and may remove everything in it.\n"
+
+
+def is_ours(folder: str) -> bool:
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return False
+    return os.path.isfile(os.path.join(folder, MARK)) or unmarked.was_made_by_us(folder)
+
+
+def problem(folder: str) -> Optional[str]:
+    """Why we may not use this path."""
+    try:
+        if not os.path.lexists(folder) or is_ours(folder) or (not os.path.islink(folder) and not os.listdir(folder)):
+            return None
+    except OSError:
+        pass  # a file, or a folder that is closed to us
+    return f"bench_data_dir: {folder} holds files that are not ours; name another folder"
+
+
+def claim(folder: str, user: Optional[str] = None) -> None:
+    """Make the folder, or take an empty one. With a user, nobody else can enter it."""
+    refusal = problem(folder)
+    if refusal:
+        raise HostError(refusal)
+    os.makedirs(folder, exist_ok=True)
+    if not os.path.exists(os.path.join(folder, MARK)):
+        with open(os.path.join(folder, MARK), "x") as mark:
+            mark.write(_MARK_TEXT)
+    if user:
+        hand_over(folder, user)
+
+
+def hand_over(folder: str, user: str) -> None:
+    """Only root can run a server as another user."""
+    os.chmod(folder, 0o700)
+    if os.geteuid() == 0:
+        account = pwd.getpwnam(user)
+        os.chown(folder, account.pw_uid, account.pw_gid)
+
+
+def remove(folder: str) -> None:
+    """Does nothing to a folder that is not ours."""
+    if not is_ours(folder):
+        return
+    _refuse_mounts(folder)
+    claim(folder)
+    # The mark goes last, so that a removal that was cut short can be finished.
+    for name in sorted(os.listdir(folder), key=MARK.__eq__):
+        _remove(os.path.join(folder, name))
+    os.rmdir(folder)
+
+
+def remove_inside(path: str) -> None:
+    """Remove one entry of a folder of ours."""
+    if os.path.lexists(path) and is_ours(os.path.dirname(path)):
+        _refuse_mounts(path)
+        _remove(path)
+
+
+def _remove(path: str) -> None:
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    else:
+        files.remove(path)
+
+
+def _refuse_mounts(folder: str) -> None:
+    # The kernel writes these four characters in octal.
+    escapes = {ord(each): f"\\{ord(each):03o}" for each in " \t\n\\"}
+    inside = os.path.realpath(folder).translate(escapes) + "/"
+    for line in files.read_value("/proc/self/mounts").splitlines():
+        if (line.split(" ")[1] + "/").startswith(inside):
+            raise HostError(f"{folder} was not removed: something is mounted on {line.split(' ')[1]}")

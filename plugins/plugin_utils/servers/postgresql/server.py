@@ -1,0 +1,83 @@
+"""PostgreSQL as a Server. A workload keeps what it asks of the server in its options, under "server"."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from ...model.plan import Workload
+from ...model.secrets import STAND_IN, Secrets, revealed
+from ...model.server import Ask, Capacity, Instance, Server, Site, Standing
+from ...model.settings import Settings
+from . import config, loading
+from .instance import NAME, Host, for_trial, pristine, server_settings
+from .planner import INSTANCE_DATA, ServerPlanner, Setup
+
+ON = ("on", "true", "yes", "1")
+
+
+def check(site: Site, workloads: list[Workload], ask: Ask) -> tuple[Host, list[str]]:
+    section = site.settings["bench_postgresql"]
+    own = {each["name"]: each["options"]["server"]["own"] for each in workloads}
+    own = own or {"": config.own_settings(section, {})}
+    request = {
+        "data_dir": site.work,
+        "dedicated": site.settings["bench_dedicated_host"],
+        **{key: section[key] for key in ("bin_dir", "version", "source") if section.get(key)},
+        "settings": {name: {k: v for k, v in each.items() if not STAND_IN.search(v)} for name, each in own.items()},
+    }
+    found = ask("perflab.mitigations.postgresql_probe", request)["found"]
+    lacking = [each["name"] for each in workloads if _lacks_huge_pages(each["options"]["server"], found, site)]
+    remedy = "huge_pages is on, and the host has too few free: reserve them with bench_tuning.huge_pages: true"
+    return found, found["problems"] + [f"bench_workloads[{', '.join(lacking)}]: {remedy}"] * bool(lacking)
+
+
+def _lacks_huge_pages(setup: Setup, host: Host, site: Site) -> bool:
+    tuning = site.settings["bench_tuning"]
+    if tuning.get("huge_pages") or "vm.nr_hugepages" in (tuning.get("sysctls") or {}):
+        return False
+    wanted = server_settings(setup)
+    needed = config.size(wanted, "shared_buffers") if wanted.get("huge_pages", "").lower() in ON else 0
+    return needed > host["free_huge_bytes"] and not site.boots_with_huge_pages
+
+
+def find(site: Site, workloads: list[Workload], ask: Ask) -> Host:
+    section = site.settings["bench_postgresql"]
+    request = {key: section.get(key) or "" for key in ("bin_dir", "version")}
+    return cast(
+        Host, ask("servers.postgresql.probe.find", {"work": site.work, "folder": site.data_folder(NAME), **request})
+    )
+
+
+def instance(host: Host, workload: Workload) -> Instance:
+    return for_trial(host, workload["options"]["server"])
+
+
+def secrets(settings: Settings) -> Secrets:
+    found: Secrets = {}
+    config.file_settings(settings["bench_postgresql"], found)
+    return found
+
+
+def without_huge_pages(workload: Workload) -> Workload:
+    setup = workload["options"]["server"]
+    return {
+        **workload,
+        "options": workload["options"] | {"server": setup | {"own": setup["own"] | {"huge_pages": "off"}}},
+    }
+
+
+def advice(workload: Workload, error: str) -> str:
+    if workload["options"]["server"]["data"]["kind"] == "dump" and "does not exist" in error:
+        return "A dump does not bring its database's search_path: if you rely on one, give it under settings."
+    return "bench_tuning.huge_pages reserves the huge pages that it needs." if "could not map" in error else ""
+
+
+def standing(host: Host, site: Site, capacity: Capacity, options: dict[str, Any], found: Secrets) -> Standing:
+    settings = revealed(ServerPlanner(options, site.settings, capacity, clients=1).effective, found)
+    first = loading.load(host, INSTANCE_DATA, lambda cluster, timeout: [])
+    cluster = pristine(host, INSTANCE_DATA)
+    facts = {"version": host["version"], "bin_dir": host["bin_dir"], "data": cluster.folder, "owner": host["user"]}
+    return Standing(cluster.instance(settings), first.begin + first.fill if first else [], loading.login(host) | facts)
+
+
+SERVER = Server(NAME, check, find, instance, secrets, without_huge_pages, advice, standing)

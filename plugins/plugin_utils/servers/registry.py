@@ -1,0 +1,12 @@
+"""Finds a kind of server by where its package lies."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any, cast
+
+from ..model.server import Server
+
+
+def load_server(name: str) -> Server[Any]:
+    return cast(Server[Any], import_module(f"{__package__}.{name}.server").SERVER)

@@ -1,0 +1,90 @@
+"""The pgbench commands of a trial."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...model.plan import Workload
+from ...model.steps import QUICK_SECONDS, ClientSteps, Step, call
+from ...servers.postgresql.instance import Host, cluster_for
+
+MOST_LOGGED = 1_000_000  # transactions a run, for percentiles; more are sampled
+PERCENTILES = [50, 90, 95, 99]
+WARMUP_SLICES = 5
+STEADY_WITHIN = 0.05
+BUILT_IN = {"select-only": ["-S"], "simple-update": ["-N"], "tpcb-like": []}
+
+WRITE_ONLY_RANGES = {
+    "aid": (1, "100000 * :scale"),
+    "tid": (1, "10 * :scale"),
+    "bid": (1, ":scale"),
+    "delta": (-5000, 5000),
+}
+WRITE_ONLY = """\
+BEGIN;
+UPDATE pgbench_accounts SET abalance = abalance + :delta WHERE aid = :aid;
+UPDATE pgbench_tellers SET tbalance = tbalance + :delta WHERE tid = :tid;
+UPDATE pgbench_branches SET bbalance = bbalance + :delta WHERE bid = :bid;
+INSERT INTO pgbench_history (tid, bid, aid, delta, mtime) VALUES (:tid, :bid, :aid, :delta, now());
+COMMIT;
+"""
+
+
+def steps(workload: Workload, host: Host) -> ClientSteps:
+    options = workload["options"]
+    cluster = cluster_for(host, options["server"])
+    texts, transaction = _transaction(options, host["major"])
+
+    def pgbench(name: str, seconds: int, *extra: str) -> Step:
+        # 9.5 wants -M before -f.
+        argv = ["pgbench", "-n", "-M", options["protocol"], *transaction, *_length(options, seconds, host), *extra]
+        argv += ["-c", str(options["clients"]), "-j", str(options["threads"])]
+        argv += ["-C"] if options["reconnect"] else []
+        argv += ["-R", str(options["rate"])] if options["rate"] else []
+        return cluster.program(name, argv, seconds + 120)
+
+    result: ClientSteps = {"files": texts, "before": [], "after": [], "client_threads": options["threads"]}
+    recording = ["-r"] if options["statement_latencies"] else []
+    if options["metric"].startswith("latency"):
+        share = MOST_LOGGED / (options["rate"] * options["seconds"])
+        recording += ["-l", f"--sampling-rate={share:.3g}"] if share < 1 else ["-l"]
+        run = host["run"]
+        result["before"].append(call("clear latencies", "servers.postgresql.latencies.forget", run=run))
+        result["after"].append(call("latencies", "servers.postgresql.latencies.read", run=run, percentiles=PERCENTILES))
+    if options["server"]["writes"]:
+        result["before"].append(cluster.program("control before", ["pg_controldata"], QUICK_SECONDS))
+        result["after"].insert(0, cluster.program("control after", ["pg_controldata"], QUICK_SECONDS))
+    result["run"] = [pgbench("pgbench", options["seconds"], *recording)]
+
+    if options["warmup_seconds"]:
+        seconds = max(options["warmup_seconds"] // WARMUP_SLICES, 1)
+        result["warmup"] = {"steps": [pgbench("warm up", seconds)], "most": options["warmup_seconds"] // seconds}
+        if not options["rate"]:  # a throttle is always steady, so that warm-up takes its whole time
+            result["warmup"].update({"pattern": r"(?m)^tps = ([0-9.]+)", "tolerance": STEADY_WITHIN})
+    return result
+
+
+def _length(options: dict[str, Any], seconds: int, host: Host) -> list[str]:
+    if "transactions" not in options:
+        return ["-T", str(seconds)]
+    # Among so few, one conflict would pass for a high rate of failures.
+    return ["-t", str(options["transactions"]), *(["--max-tries=100"] if float(host["major"]) >= 15 else [])]
+
+
+def _transaction(options: dict[str, Any], major: str) -> tuple[dict[str, str], list[str]]:
+    """The script files, and the arguments that choose them."""
+    if options["mode"] in BUILT_IN:
+        return {}, BUILT_IN[options["mode"]]
+    texts = {}
+    arguments = ["-s", str(options["scale"] or 1)]
+    for number, script in enumerate(options["scripts"] or [{"text": _write_only(major), "weight": 1}], 1):
+        name = f"script{number}.sql"
+        texts[name] = script["text"]
+        # 9.5 has no weights, but picks evenly among its files.
+        arguments += ["-f", name] * script["weight"] if major == "9.5" else ["-f", f"{name}@{script['weight']}"]
+    return texts, arguments
+
+
+def _write_only(major: str) -> str:
+    draw = "\\set most {2}\n\\setrandom {0} {1} :most\n" if major == "9.5" else "\\set {0} random({1}, {2})\n"
+    return "".join(draw.format(name, *limits) for name, limits in WRITE_ONLY_RANGES.items()) + WRITE_ONLY

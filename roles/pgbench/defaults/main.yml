@@ -1,0 +1,2 @@
+---
+pgbench_workloads: [{}]

@@ -1,0 +1,9 @@
+---
+workloads_list: []
+workloads_tool: ""
+workloads_server: ""
+workloads_given: []
+workloads_options: {}
+workloads_state: started
+workloads_data_dir: "{{ bench_data_dir | default('', true) }}"
+workloads_dedicated: "{{ bench_dedicated_host | default(false) }}"

@@ -1,0 +1,37 @@
+---
+argument_specs:
+  main:
+    short_description: Install the servers of some workloads, and load their data
+    description:
+      - Internal to the collection. It leaves no server running, and sets the fact C(workloads_provisioned).
+      - A server's role is called at its entry point C(provide) with C(workloads_section), the keys of its variable,
+        and at C(equip) with C(workloads_load), the data set that is being loaded.
+    options: &resolved
+      workloads_list:
+        description: Resolved workloads, as a plan stores them.
+        type: list
+        elements: dict
+      workloads_site:
+        description: The settings and the work folder, as planning has checked them.
+        type: dict
+        required: true
+  rehearse:
+    short_description: Run each workload briefly, and fail if one does
+    options: *resolved
+  measure:
+    short_description: Run a tool's workloads once, outside a campaign
+    description: Sets the fact C(workloads_results).
+    options:
+      workloads_tool: {description: The tool's name., type: str}
+      workloads_given: {description: Workloads with the tool's keys., type: list, elements: dict}
+      workloads_data_dir: &data_dir {description: The work folder., type: str}
+      workloads_dedicated: &dedicated {description: Consent to install packages., type: bool}
+  instance:
+    short_description: Start or stop a server's instance, outside a campaign
+    description: Sets the fact C(workloads_instance).
+    options:
+      workloads_server: {description: "The server's name, which is also its role's.", type: str}
+      workloads_state: {description: Whether it runs., type: str, choices: [started, stopped]}
+      workloads_options: {description: What the server's role adds to the keys of its variable., type: dict}
+      workloads_data_dir: *data_dir
+      workloads_dedicated: *dedicated
