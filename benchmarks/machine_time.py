@@ -1,13 +1,19 @@
-"""Simulated machine minutes of the default campaign and each study, against a fixed 12 rounds of the same plan."""
+"""Simulated machine minutes of the default campaign and each study, by method 1 and by method 2."""
 
 from statistics import fmean
 
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.schedule import Progress
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.summary import summarize
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.summary import DECIDED
 from support.campaigns import run_campaign
 from support.hosts import draft
 
 CAMPAIGNS = 100
+# The default campaign's estimates while it had method 1: three runs, and the seconds of a run and of the setup.
+FIRST_RUNS, FIRST_SECONDS = 3, {"read_only": (20, 13.6), "read_write": (20, 14.8)}
+# The noise of a trial, in percent. 2ndQuadrant's two-socket host had up to 0.3 on reads in memory, and 3 to 19 on writes
+# that waited for the disk. A read_write that does not wait is assumed to have 1, which no such host has confirmed.
+READ_NOISE, WRITE_NOISES, UNHINDERED_WRITE_NOISE = 0.3, (3, 8, 19), 1
 DATA_EGRET = {
     "pti_pcid": (4.9, 3.7, 4.0),
     "pti_nopcid": (10.5, 7.0, 7.9),
@@ -41,28 +47,54 @@ def with_own_state(trial):
     trial["state"] = {"meltdown": trial["variant"]}
 
 
-def simulate(plan, effects, noise):
+def simulate(plan, effect, **conditions):
+    """The mean minutes of a campaign, and the comparisons of all campaigns."""
+    others = [variant["name"] for variant in plan["variants"] if variant["name"] != plan["baseline"]]
+    effects = {(name, each["name"]): effect(name, each) for name in others for each in plan["workloads"]}
     campaigns = [
-        run_campaign(plan, tamper=with_own_state, effects=effects, noise=noise, seed=seed) for seed in range(CAMPAIGNS)
+        run_campaign(plan, tamper=with_own_state, effects=effects, seed=seed, **conditions) for seed in range(CAMPAIGNS)
     ]
     minutes = fmean(sum(trial["seconds"] for trial in campaign["trials"]) for campaign in campaigns) / 60
-    rows = [row for campaign in campaigns for row in summarize([campaign])["comparisons"]]
-    return minutes, fmean(row["verdict"] in ("slower", "faster", "equivalent") for row in rows)
+    return minutes, [row for campaign in campaigns for row in summarize([campaign])["comparisons"]]
 
 
-def main():
-    print(f"Machine minutes, the mean of {CAMPAIGNS} simulated campaigns")
+def studies():
+    print(f"Machine minutes and comparisons decided, by method 1 and 2; the mean of {CAMPAIGNS} simulated campaigns")
     for study, effect in EFFECTS.items():
         plan = draft(dedicated_host=True, **({"study": study} if study else {})).plan
-        others = [variant["name"] for variant in plan["variants"] if variant["name"] != plan["baseline"]]
-        effects = {(name, each["name"]): effect(name, each) for name in others for each in plan["workloads"]}
-        fixed = sum(Progress(plan, []).forecast()[1]) / 60
-        line = f"  {study or 'default':12} fixed {fixed:6.0f}"
+        line = f"  {study or 'default':12} fixed {sum(Progress(plan, []).forecast()[1]) / 60:6.0f}"
         for noise in (0.5, 1):
-            minutes, decided = simulate(plan, effects, noise)
-            line += f" | {noise}% noise {minutes:6.0f}  {fixed / minutes:.1f}x  {decided:4.0%} decided"
+            line += f" | {noise}% noise"
+            for method in (1, 2):
+                minutes, rows = simulate(plan | {"method": method}, effect, noise=noise)
+                line += f" {minutes:6.0f} {fmean(row['verdict'] in DECIDED for row in rows):4.0%}"
+        print(line, flush=True)
+
+
+def on_two_sockets(plan, write_noise):
+    """The minutes, and the mean half-width of read_only's interval."""
+    noise = {"read_only": READ_NOISE, "read_write": write_noise}
+    minutes, rows = simulate(plan, EFFECTS[None], noise=0, run_noise=0, workload_noise=noise)
+    return minutes, fmean((row["ci_high"] - row["ci_low"]) / 2 for row in rows if row["workload"] == "read_only")
+
+
+def default_campaign():
+    print("The default campaign on a noisy two-socket host (target: 2.5 times less, with read_only no wider)")
+    plan = draft(dedicated_host=True).plan | {"method": 2}
+    first = plan | {"method": 1, "rules": plan["rules"] | {"runs": FIRST_RUNS}}
+    first["workloads"] = [
+        each | dict(zip(("run_seconds", "setup_seconds"), FIRST_SECONDS[each["name"]], strict=True))
+        for each in plan["workloads"]
+    ]
+    for noise in WRITE_NOISES:
+        then, width = on_two_sockets(first, noise)
+        line = f"  writes at {noise:2}%: method 1 {then:4.0f} min, read_only \u00b1{width:.2f}"
+        for new_noise in (noise, UNHINDERED_WRITE_NOISE):
+            minutes, width = on_two_sockets(plan, new_noise)
+            line += f" | method 2 at {new_noise:2}% {minutes:4.0f} min, {then / minutes:.1f}x, \u00b1{width:.2f}"
         print(line, flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    default_campaign()
+    studies()

@@ -10,6 +10,7 @@ from .errors import InvalidRun, Refused
 LONGEST_PATTERN = 1000
 # No commas: "1,234" may be a thousand or about one.
 NUMBER = re.compile(r"\+?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 def check(pattern: str, variable: str) -> None:
@@ -26,9 +27,15 @@ def check(pattern: str, variable: str) -> None:
         )
 
 
+def plain(text: str) -> str:
+    """Without what a terminal, a web page or a padded export adds unseen."""
+    return COLOUR.sub("", text).replace("\0", "").replace("\u00a0", " ")
+
+
 def last_value(pattern: str, text: str) -> float:
     """The number in the last match, since tools print their progress before their result."""
-    lines = text.splitlines()  # progress is often redrawn with carriage returns, at which ^ and $ would not match
+    # Progress is often redrawn with carriage returns, at which ^ and $ would not match.
+    lines = plain(text).splitlines()
     matches = re.findall(pattern, "\n".join(lines), re.MULTILINE)
     if not matches:
         last = next((line.strip() for line in reversed(lines) if line.strip()), None)

@@ -92,6 +92,11 @@ def test_a_prefix_on_every_line_is_left_out(load, edited, prefix):
     assert (row["regression_pct"], row["runs"]["used"], rejected(row)) == (10, 2, (0, 0))
 
 
+def test_colours_and_no_break_spaces_are_read_through(load, edited):
+    folder = edited("prefixed-lines", lambda text, _: text.replace("tps = ", "\x1b[1mtps\u00a0= \x1b[0m"))
+    assert load(folder)[0]["regression_pct"] == 10
+
+
 def test_two_hosts_in_one_log_are_refused(load, edited):
     with pytest.raises(Refused, match=r"start with '\[db1\] out:' and others with '\[db2\] out:'"):
         load(edited("prefixed-lines", lambda text, _: text + text.replace("db1", "db2")))

@@ -87,6 +87,7 @@ def test_without_trials_the_runs_are_one_trial(load):
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.replace("variant,workload,trial,tps", ' Variant , "WORKLOAD",Trial,TPS,'),
         PLAIN.replace(",", "\t"),
+        PLAIN.replace("base,read,2", "\x1b[32mbase\x1b[0m,read,2"),
         PLAIN.replace("base,read,2", "BASE,Read,2").replace("other,read,3", "other.,\uff52ead,3"),
         PLAIN.replace("1100.25", '"1,100.25"').replace("900.5", "9.005E+02"),
         PLAIN.replace("other,read,1", "variant,workload,trial,tps\nother,read,1"),

@@ -104,8 +104,10 @@ def _matched(path: Path, text: str, pattern: str, unit: Unit) -> Reading:
 
 def _parsed(path: Path, text: str, parsers: dict[str, Parser], rules: int) -> Iterator[Reading]:
     blank = _blank(path)
-    for each in parsers.values() if rules > 1 else []:
-        text = _without_prefix(path, text, each.SUMMARY)
+    if rules > 1:
+        text = value_pattern.plain(text)
+        for each in parsers.values():
+            text = _without_prefix(path, text, each.SUMMARY)
     parser = next((parser for parser in parsers.values() if parser.SIGNATURE.search(text)), None)
     if not parser:
         yield blank._replace(rejected=f"{path} holds no output of {' or '.join(parsers)}")

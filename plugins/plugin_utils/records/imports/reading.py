@@ -15,7 +15,7 @@ MOST_COMPARISONS = 20_000
 LONGEST_NAME = 200
 SMALLEST_VALUE, LARGEST_VALUE = 1e-12, 1e15
 # A stored import is read again for each report, by the rules that it was stored with, so that its numbers stay.
-# Rules 2 added: more conditions, runs that died, repeated runs, prefixes, latency logs, and the column limited_by.
+# Rules 2 added: more conditions, runs that died, repeated runs, prefixes, latency logs, colours, and two columns.
 RULES = 2
 DEFAULT_HOST = "imported"
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter, getitem
 from typing import Any
 
+from ...model.value_pattern import plain
 from .reading import Reading
 
 NAMED = ("host", "variant", "workload", "trial", "round", "query")
@@ -17,22 +18,25 @@ _names = attrgetter(*NAMED)
 class _Spellings(dict[str, str]):
     """Each name, to the first that differs from it only in letter case, width, spacing or a final full stop."""
 
-    def __init__(self, preferred: Iterable[str]) -> None:
+    def __init__(self, preferred: Iterable[str], rules: int) -> None:
         super().__init__({name: name for name in preferred})
-        self._first = {_folded(name): name for name in self}
+        self._rules = rules
+        self._first = {self._folded(name): name for name in self}
 
     def __missing__(self, name: str) -> str:
-        self[name] = self._first.setdefault(_folded(name), name)
+        self[name] = self._first.setdefault(self._folded(name), name)
         return self[name]
 
+    def _folded(self, name: str) -> str:
+        visible = plain(name) if self._rules > 1 else name
+        return " ".join(unicodedata.normalize("NFKC", visible).casefold().split()).removesuffix(".") or name
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
 
-
-def unified(readings: Iterable[Reading], chosen_variants: Iterable[str], notes: list[str]) -> Iterator[Reading]:
+def unified(
+    readings: Iterable[Reading], chosen_variants: Iterable[str], rules: int, notes: list[str]
+) -> Iterator[Reading]:
     """A variant that the user has chosen by name keeps that spelling."""
-    spellings = {field: _Spellings(chosen_variants if field == "variant" else ()) for field in NAMED}
+    spellings = {field: _Spellings(chosen_variants if field == "variant" else (), rules) for field in NAMED}
     for reading in readings:
         names = _names(reading)
         usual: tuple[Any, ...] = tuple(map(getitem, spellings.values(), names))

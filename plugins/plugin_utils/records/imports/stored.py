@@ -56,7 +56,8 @@ def _read(source: Path, options: Options) -> list[Campaign]:
         raise Refused(f"bench_import_value: a pattern reads a folder of logs, and {options['source']} is a file")
     notes: list[str] = []
     readings = logs.read(source, options, notes) if source.is_dir() else table.read(source, options, notes)
-    return assemble.campaigns(spellings.unified(readings, assemble.chosen_variants(options), notes), options, notes)
+    readings = spellings.unified(readings, assemble.chosen_variants(options), options["rules"], notes)
+    return assemble.campaigns(readings, options, notes)
 
 
 def _check_usable(campaigns: list[Campaign], source: Path, options: Options) -> None:
