@@ -11,7 +11,7 @@ from support.hosts import draft
 CAMPAIGNS = 100
 # The default campaign's estimates while it had method 1: three runs, and the seconds of a run and of the setup.
 FIRST_RUNS, FIRST_SECONDS = 3, {"read_only": (20, 13.6), "read_write": (20, 14.8)}
-# The noise of a trial, in percent. 2ndQuadrant's two-socket host had up to 0.3 on reads in memory, and 3 to 19 on writes
+# A trial's noise, in percent. 2ndQuadrant's two-socket host had up to 0.3 on reads in memory, and 3 to 19 on writes
 # that waited for the disk. A read_write that does not wait is assumed to have 1, which no such host has confirmed.
 READ_NOISE, WRITE_NOISES, UNHINDERED_WRITE_NOISE = 0.3, (3, 8, 19), 1
 DATA_EGRET = {

@@ -123,7 +123,7 @@ class Simulation:
             old, new = (Outcome(*map(fmean, zip(*each, strict=True))) for each in by_method)
             show(
                 title,
-                f"half-width {old.half_width:.2f} {new.half_width:.2f} ({old.half_width / new.half_width:.2f}x narrower)",
+                f"half-width {old.half_width:.2f} {new.half_width:.2f} ({old.half_width / new.half_width:.2f}x less)",
                 f"trials {old.trials:.1f} {new.trials:.1f} ({new.trials / old.trials:.2f}x)",
                 f"decided {old.decided:.1%} {new.decided:.1%}",
             )

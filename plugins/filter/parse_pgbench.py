@@ -9,7 +9,8 @@ short_description: The figures of one pgbench run
 description:
   - Reads the output of pgbench 9.4 to 18. Give it stdout and stderr together, since old versions report an aborted
     client only on stderr, and still exit with 0.
-  - Fails if a client aborted, no transaction or fewer than asked were processed, or over 1% of them failed.
+  - Fails if a client aborted or could not connect, no transaction or fewer than asked were processed, or over 1% of
+    them failed.
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   _input:

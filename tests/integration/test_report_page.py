@@ -37,6 +37,7 @@ def page(browser, tmp_path, name):
     [
         ("pair", ["The CPU is emulated", "Under emulation, unmitigated is", "system ms", "-e bench_plan="]),
         ("twelve", ["By scale and setting", "nopcid changed nothing", "did not come up", "steal time was 12%"]),
+        ("limited", ["the server was mostly idle", "server CPU per operation", "server on CPUs 2-4,7"]),
         ("fleet", ["No result from db18 and db19", "read on AMD EPYC 7543", "another database is running"]),
         ("attribution", ["costliest first: PTI", "falls short of the whole", "Mitigation: PTI \u2192 Vulnerable"]),
         ("suite", ["By query", "query 17 timed out"]),

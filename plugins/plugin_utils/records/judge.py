@@ -9,12 +9,10 @@ from typing import Any
 from ..kernel import proof
 from ..model.errors import InvalidRun
 from ..model.plan import Plan, State, Variant, Workload
-from ..model.record import RecordedRun
+from ..model.record import Record, RecordedRun
 from ..model.trial import BLANK_RUN, WHOLE_HOST, Run, Trial
 from ..tools.registry import load_tool
 from .load import Usage
-
-Record = dict[str, Any]
 
 DISTURBING_SHARE = 0.05  # of all CPU time during a run
 IO_BOUND_SHARE = 0.2
