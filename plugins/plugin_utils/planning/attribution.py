@@ -8,6 +8,7 @@ from typing import Any
 
 from ..kernel import cmdline, mitigations
 from ..model.errors import Refused
+from ..model.facts import Facts
 from ..model.plan import Group
 
 BASELINE = "default"
@@ -102,7 +103,7 @@ _REASONS = {
 }
 
 
-def variants(facts: dict[str, Any]) -> dict[str, Any]:
+def variants(facts: Facts) -> dict[str, Any]:
     """The host as it boots, one variant for each active group with only that group off, and one with all off."""
     reports = _reports(facts)
     inherited = cmdline.for_kernel(cmdline.split(facts["cmdline"]))
@@ -140,7 +141,7 @@ def variants(facts: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _reports(facts: dict[str, Any]) -> dict[str, str]:
+def _reports(facts: Facts) -> dict[str, str]:
     reports: dict[str, str] = dict(facts["vulnerabilities"])
     if not reports:
         raise Refused(
@@ -152,7 +153,7 @@ def _reports(facts: dict[str, Any]) -> dict[str, str]:
     return reports
 
 
-def _groups(facts: dict[str, Any]) -> tuple[Coupled, ...]:
+def _groups(facts: Facts) -> tuple[Coupled, ...]:
     architecture = facts["hardware"]["architecture"]
     x86 = _INTEL if facts["cpu_vendor"] == "intel" else _AMD
     known = {"x86_64": x86, "aarch64": _ARM64, "ppc64le": _POWER, "ppc64": _POWER}

@@ -13,6 +13,7 @@ import yaml
 
 from ..kernel import cmdline
 from ..model.errors import Refused
+from ..model.facts import Facts
 from ..servers.arangodb import instance as arangodb
 from .shrink import shrink
 
@@ -29,7 +30,7 @@ MICROCODE_PACKAGES = {
 }
 
 
-def expand(settings: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
+def expand(settings: dict[str, Any], facts: Facts) -> dict[str, Any]:
     """The bench_* defaults of settings["bench_study"], and `notes` on where they depart from the study."""
     name = settings["bench_study"]
     versions = settings.get("bench_study_versions") or {}
@@ -62,7 +63,7 @@ def expand(settings: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
     return {**study, "notes": [f"{name}: {note}" for note in notes]}
 
 
-def _load(name: str, versions: dict[str, Any], size: float, facts: dict[str, Any]) -> dict[str, Any]:
+def _load(name: str, versions: dict[str, Any], size: float, facts: Facts) -> dict[str, Any]:
     if name not in NAMES:
         raise Refused(f"bench_study: {name!r} is not one of {', '.join(NAMES)}")
     preset: dict[str, Any] = yaml.safe_load((PRESETS / f"{name}.yml").read_bytes())
@@ -81,7 +82,7 @@ def _load(name: str, versions: dict[str, Any], size: float, facts: dict[str, Any
     return preset
 
 
-def _traits(facts: dict[str, Any], versions: dict[str, Any], arangodb_package: dict[str, Any]) -> dict[str, bool]:
+def _traits(facts: Facts, versions: dict[str, Any], arangodb_package: dict[str, Any]) -> dict[str, bool]:
     state = facts["state"]
     flags = state["cpu_flags"].split()
     switches = "pti_enabled" in state and "ibrs_enabled" in state
@@ -109,9 +110,7 @@ def _inherited(host_cmdline: str) -> list[str]:
     return sorted({cmdline.name(parameter) for parameter in cmdline.split(host_cmdline)} & STUDIED_PARAMETERS)
 
 
-def _variant(
-    written: dict[str, Any], versions: dict[str, Any], facts: dict[str, Any], inherited: list[str]
-) -> dict[str, Any]:
+def _variant(written: dict[str, Any], versions: dict[str, Any], facts: Facts, inherited: list[str]) -> dict[str, Any]:
     variant = dict(written)
     old = variant.pop("old", {})
     if "kernel" in old:
@@ -127,7 +126,7 @@ def _variant(
     return variant
 
 
-def _pins(versions: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
+def _pins(versions: dict[str, Any], facts: Facts) -> dict[str, Any]:
     pins = {}
     if "microcode" in versions:
         pins[_microcode_package(facts, "microcode")] = versions["microcode"]
@@ -136,7 +135,7 @@ def _pins(versions: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
     return pins
 
 
-def _microcode_package(facts: dict[str, Any], key: str) -> str:
+def _microcode_package(facts: Facts, key: str) -> str:
     package = MICROCODE_PACKAGES.get((facts["os_family"], facts["cpu_vendor"]))
     if package is None:
         raise Refused(f"bench_study_versions.{key}: there is no microcode package for this host's CPU")
