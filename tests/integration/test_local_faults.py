@@ -54,15 +54,17 @@ def test_a_killed_controller_writes_no_more_and_damaged_files_block_nothing(star
     os.kill(first.process.pid, signal.SIGKILL)
     wait_for(lambda: len(list(on_host.glob("campaigns/*/raw/*.json"))) == 2)
 
-    plan, trial, raw = (here / name for name in ("plan.json", "trials/00001.json", "raw/00001.json"))
-    whole = {path: path.read_text() for path in (plan, trial, raw)}
+    plan, trial, raw = (here / name for name in ("plan.json", "trials/00001.json", "raw/00002.json"))
+    whole = {path: path.read_text() for path in (plan, trial)}
     plan.write_text("")
     assert "restored, and equal" in start("restore", bench_results=str(here.parents[1])).finish()
     assert [path.name for path in here.glob("*/*.json")] == ["00001.json"] * 2
 
     plan.write_text(whole[plan])
     trial.write_text(whole[trial][:50])
+    raw.write_text("")
     assert "Resuming" in start().finish()
+    assert json.loads(raw.read_text()) == json.loads(next(on_host.glob("campaigns/*/raw/00002.json")).read_text())
     assert json.loads(trial.read_text()) == json.loads(whole[trial])
     assert trial.with_name("00001.json.damaged-1").read_text() == whole[trial][:50]
     assert json.loads((tmp_path / "results/latest/summary.json").read_text())["complete"]

@@ -73,11 +73,8 @@ def hide_settings(settings: Dict[str, Any], hider: Hider) -> Dict[str, Any]:
     hidden = dict(settings)
     if "bench_cmdline" in settings:
         hidden["bench_cmdline"] = _hide_written(settings["bench_cmdline"], hider)
-    if isinstance(settings.get("bench_variants"), list):
-        hidden["bench_variants"] = [
-            _hide_variant(variant, lambda written: _hide_written(written, hider))
-            for variant in settings["bench_variants"]
-        ]
+    if "bench_variants" in settings:
+        hidden["bench_variants"] = _hide_variants(settings["bench_variants"], lambda each: _hide_written(each, hider))
     return hidden
 
 
@@ -86,7 +83,7 @@ def hide_plan(plan: Dict[str, Any], hider: Hider = hide) -> Dict[str, Any]:
     return dict(
         plan,
         default_cmdline=hide_line(plan["default_cmdline"], hider),
-        variants=[_hide_variant(variant, lambda words: list(map(hider, words))) for variant in plan["variants"]],
+        variants=_hide_variants(plan["variants"], lambda words: list(map(hider, words))),
         inputs=hide_settings(plan["inputs"], hider),
     )
 
@@ -124,12 +121,16 @@ def _digest(parameter: str) -> str:
     return hmac.new(key.encode(), message.encode(errors="surrogateescape"), "sha256").hexdigest()[:12]
 
 
-def _hide_variant(variant: Any, hide_parameters: Callable[[Any], Any]) -> Any:
-    if not isinstance(variant, dict):
-        return variant
-    return dict(
-        variant, **{key: hide_parameters(variant[key]) for key in ("cmdline", "cmdline_remove") if key in variant}
-    )
+def _hide_variants(given: Any, hide_parameters: Callable[[Any], Any]) -> Any:
+    """At any depth, since the refusal of a wrong shape quotes it."""
+    if isinstance(given, list):
+        return [_hide_variants(each, hide_parameters) for each in given]
+    if not isinstance(given, dict):
+        return given
+    return {
+        key: hide_parameters(each) if key in ("cmdline", "cmdline_remove") else _hide_variants(each, hide_parameters)
+        for key, each in given.items()
+    }
 
 
 def _hide_written(written: Any, hider: Hider) -> Any:

@@ -101,7 +101,7 @@ class Remote:
                 stopping = self._is_stopping()
             except Unreachable as error:
                 if re.search(rf"{_LOGIN_REFUSED}|Could not resolve|sshpass", str(error)):
-                    raise Barred(f"cannot log in: {error.__cause__}") from error
+                    raise Barred(f"cannot log in: {error.__cause__}") from None
                 raise
             if stopping:
                 raise Unreachable("the host is shutting down")
@@ -150,7 +150,7 @@ class Remote:
             if isinstance(error, Barred) or not limits["power_cycle_command"]:
                 raise
             if self._shows_life():
-                raise Unreachable(f"{error}; it is up, and so was not power-cycled") from error
+                raise Unreachable(f"{error}; it is up, and so was not power-cycled") from None
         _power_cycle(limits["power_cycle_command"], limits["reboot_timeout"])
         return self.patiently(attempt, limits["reboot_timeout"])
 

@@ -6,13 +6,22 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...module_utils.boot.deadline import UNIT
-from ...module_utils.system.cmdline import HIDDEN, WRITTEN_WORD, blank, hide_line, without_digests
-from ...module_utils.system.cmdline import split as split
+from ...module_utils.system.cmdline import HIDDEN, WRITTEN_WORD, blank, hide_line, split, without_digests
 from ..model.errors import Refused
-from .merging import merge, size
-from .merging import name as name
-from .merging import override as override
-from .merging import value as value
+from .merging import merge, name, override, size, value
+
+__all__ = [
+    "as_text",
+    "compose",
+    "for_kernel",
+    "from_user",
+    "inherited",
+    "memory_cap",
+    "name",
+    "override",
+    "split",
+    "value",
+]
 
 _LOADERS_OWN = ["BOOT_IMAGE", "initrd"]
 MOST_BYTES = 2047  # COMMAND_LINE_SIZE on x86 and arm64, less the terminator

@@ -88,7 +88,7 @@ class HostStore:
             trial = self.read_numbered("trials", number)
         except Damaged as damage:
             if not plan or not self._is_whole(_name("raw", number)):
-                raise Damaged(f"{damage}, and so is its raw record; move it away to go on without it") from damage
+                raise Damaged(f"{damage}, and so is its raw record; move it away to go on without it") from None
             trial = judge.trial(plan, self.read_numbered("raw", number))
         return {**trial, "failure": _without_secrets(trial["failure"])}
 

@@ -68,7 +68,10 @@ def test_a_secret_survives_grubs_quoting(text):
     "written", ['nopti cifspass="a b"', ["nopti", '"cifspass=a b"'], ["nopti", {"cifspass": "a b"}]]
 )
 def test_a_variants_secret_is_hidden_however_it_is_written(written):
-    settings = {"bench_cmdline": written, "bench_variants": [{"name": "v", "cmdline": written}, None]}
+    settings = {
+        "bench_cmdline": written,
+        "bench_variants": [{"name": "v", "cmdline": written}, {"misshapen": {"cmdline": written}}],
+    }
     hidden = cmdline.hide_settings(settings, cmdline.hide)
     assert "a b" not in json.dumps(hidden)
     for each in (hidden["bench_cmdline"], hidden["bench_variants"][0]["cmdline"]):
