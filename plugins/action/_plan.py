@@ -8,7 +8,7 @@ from typing import Any
 
 from ..plugin_utils.ansible_glue.stages import Stages
 from ..plugin_utils.campaign import resume
-from ..plugin_utils.model.secrets import revealed
+from ..plugin_utils.model.secrets import hidden_plan, revealed
 from ..plugin_utils.planning import checks, given_secrets, plan, workloads
 from ..plugin_utils.reports import progress
 
@@ -30,7 +30,8 @@ class ActionModule(Stages):
         store, given = self.store(args["results"]), self.given_settings()
         draft = plan.draft(store.host, given, args["facts"], args["attribute"])
         resuming = draft.settings["bench_resume"] == "auto"
-        stored = resume.stored_plan(draft.plan, store, args["facts"]["open_plan"], resuming)
+        on_host = args["facts"]["open_plan"]
+        stored = resume.stored_plan(draft.plan, store, on_host and hidden_plan(on_host), resuming)
         chosen = stored or draft.plan
         # This refuses a stored plan whose secrets have not been given again.
         revealed(chosen["workloads"], given_secrets.secrets_of(given, workloads.by_server(chosen["workloads"])))

@@ -9,32 +9,8 @@ from pathlib import Path
 
 import pytest
 from support import tiny_campaign
-from support.commands import BIN, run
-from support.lab import REPO, Playbook, wait_for
-
-LOCAL = {"ansible_connection": "local", "ansible_python_interpreter": str(BIN / "python")}
-
-
-@pytest.fixture
-def variables():
-    with tiny_campaign.variables(bench_max_busy_pct=100) as made:
-        yield made
-
-
-@pytest.fixture
-def start(tmp_path, variables):
-    started = []
-
-    def start(playbook="full_matrix", *options, hosts=None, **changes):
-        inventory = tmp_path / "inventory.json"
-        inventory.write_text(json.dumps({"all": {"hosts": hosts or {"here": {}}, "vars": LOCAL | variables | changes}}))
-        argv = [BIN / "ansible-playbook", REPO / "playbooks" / f"{playbook}.yml", "-i", inventory, *options]
-        started.append(Playbook(argv, tmp_path / f"{len(started)}.log"))
-        return started[-1]
-
-    yield start
-    for playbook in started:
-        playbook.kill()
+from support.commands import run
+from support.lab import wait_for
 
 
 def stored(tmp_path, kind, host="here"):
@@ -59,8 +35,11 @@ def test_process_variants_are_proved_or_said_to_change_nothing(start, tmp_path, 
     variants = [{"name": "first"}, *({"name": name, "process": {name: True}} for name in names)]
     output = start(bench_variants=variants).finish()
     rows = summary(tmp_path)["comparisons"]
-    # Not every CPU and kernel has these controls.
-    unchanged = [row["variant"] for row in rows if row["verdict"] == "no_change"]
+    # Not every CPU and kernel has these controls. This asks the kernel itself, so that ours cannot excuse itself.
+    status = Path("/proc/self/status").read_text()
+    offered = {"indirect_branch": "conditional enabled", "store_bypass": "thread vulnerable"}
+    unchanged = [name for name in names if offered[name] not in status]
+    assert [row["variant"] for row in rows if row["verdict"] == "no_change"] == unchanged
     tiny_campaign.check_results(tmp_path / "results/latest", unchanged)
     assert "TASK" not in output
     assert output.count(" round 1 ") == 3
@@ -71,7 +50,8 @@ def test_process_variants_are_proved_or_said_to_change_nothing(start, tmp_path, 
         assert (key in changes) != (row["verdict"] == "no_change")
         (record,) = (each for each in stored(tmp_path, "raw") if each["variant"] == row["variant"])
         processes = record["workloads"]["read"]["runs"][0]["processes"]
-        assert processes["server"][0].get(key) == processes["client"][0].get(key) == record["entered"]["state"].get(key)
+        mitigated = {"indirect_branch": "conditional disabled", "store_bypass": "thread mitigated"}[row["variant"]]
+        assert row["variant"] in unchanged or {each[key] for each in processes["server"]} == {mitigated}
 
 
 def test_a_killed_campaign_resumes_from_the_hosts_copy_and_a_live_one_is_left_alone(start, tmp_path, variables):

@@ -9,10 +9,12 @@ import re
 from typing import Any, TypeVar, cast
 
 from .errors import Refused
+from .plan import Plan
 
 T = TypeVar("T")
 Secrets = dict[str, str]  # by the text that stands for each
 
+CONFIG_FILE = "bench_postgresql.config_file.settings"
 STAND_IN = re.compile(r"<hidden: ([^<>]*)>")
 # Mappings whose keys are the user's own names.
 _OPEN_MAPPINGS = ("settings", "env", "own")
@@ -48,6 +50,34 @@ def variable_of(text: str) -> str:
 def hidden(value: T, variable: str, found: Secrets) -> T:
     """The value without its secrets, which are added to `found`."""
     return cast(T, _hidden(value, variable, found, None))
+
+
+def hidden_settings(given: dict[str, Any], found: Secrets) -> dict[str, Any]:
+    """Servers' settings and workloads may hold secrets, which are added to `found`."""
+    result = dict(given)
+    for key, value in given.items():
+        if key == "bench_workloads":
+            result[key] = hidden(value, key, found)
+        elif isinstance(value, dict) and "settings" in value:
+            result[key] = value | {"settings": hidden(value["settings"], f"{key}.settings", found)}
+    return result
+
+
+def hidden_plan(plan: Plan) -> Plan:
+    """Release 0.1.0 stored them in clear. One that is not among its variables came from PostgreSQL's file."""
+    found: Secrets = {}
+    inputs = hidden_settings(plan["inputs"], found)
+    stand_ins = {text: name for name, text in found.items()}
+
+    def setting(name: str, value: Any) -> Any:
+        return stand_ins.get(str(value), stand_in(f"{CONFIG_FILE}.{name}")) if is_secret(name, value) else value
+
+    def without(options: dict[str, Any]) -> dict[str, Any]:
+        inner = {key: without(value) for key, value in options.items() if isinstance(value, dict)}
+        named = {key: {n: setting(n, v) for n, v in options[key].items()} for key in inner if key in _OPEN_MAPPINGS}
+        return options | inner | named
+
+    return {**plan, "inputs": inputs, "workloads": [{**w, "options": without(w["options"])} for w in plan["workloads"]]}
 
 
 def revealed(value: T, secrets: Secrets) -> T:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..model.secrets import Secrets
+from ..model.secrets import Secrets, hidden_settings
 from ..model.settings import Settings
 from ..servers.registry import load_server
 from . import settings
@@ -14,9 +14,9 @@ def secrets_of(given: Settings, servers: Iterable[str]) -> Secrets:
     """Those of the user's variables, as they were given, and of the files that they name."""
     found: Secrets = {}
     # A stored plan has none, and the user's own variables may have them all.
-    settings.without_secrets(given, found)
+    hidden_settings(given, found)
     given = settings.with_stored_plan(given)
-    settings.without_secrets(given, found)
+    hidden_settings(given, found)
     for name in servers:
         found |= load_server(name).secrets({f"bench_{name}": {}} | given)
     return found

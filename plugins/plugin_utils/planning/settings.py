@@ -10,7 +10,6 @@ from typing import Any
 
 from ..model import secrets
 from ..model.errors import Refused
-from ..model.secrets import Secrets
 from ..model.settings import Settings
 from ..records.store import load_campaigns
 from . import gate_expression, keys, specs, studies
@@ -57,17 +56,6 @@ def options() -> specs.Options:
     return keys.variables()
 
 
-def without_secrets(given: Settings, found: Secrets) -> Settings:
-    """Servers' settings and workloads may hold secrets, which are added to `found`."""
-    hidden = dict(given)
-    for key, value in given.items():
-        if key == "bench_workloads":
-            hidden[key] = secrets.hidden(value, key, found)
-        elif isinstance(value, dict) and "settings" in value:
-            hidden[key] = value | {"settings": secrets.hidden(value["settings"], f"{key}.settings", found)}
-    return hidden
-
-
 def validate(given: Settings) -> Settings:
     """Settings for one host, without any secret. Raises Refused."""
     if len(json.dumps({**given, "bench_texts": None})) > MOST_BYTES:
@@ -75,7 +63,7 @@ def validate(given: Settings) -> Settings:
     # A survey cannot leave a field out.
     given = {key: value for key, value in given.items() if key != SECRET and not _is_none(key, value)}
     sections: Settings = {f"bench_{role}": {} for role in keys.sections()}
-    settings = specs.validated({**sections, **without_secrets(given, {})}, options())
+    settings = specs.validated({**sections, **secrets.hidden_settings(given, {})}, options())
     del settings[SECRET]
     least, most = settings["bench_min_rounds"], settings["bench_max_rounds"]
     settings["bench_min_rounds"] = min(3, most or 3) if least is None else least

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote, unquote
 
 from ...module_utils.system import cmdline
 from ...module_utils.system.commands import explain
 from ...module_utils.system.files import write_new
+from ..model import secrets
 from ..model.errors import Refused
-from ..model.plan import FORMAT
+from ..model.plan import FORMAT, Plan
 from ..model.trial import Campaign
 from . import judge
 
@@ -81,7 +82,7 @@ class HostStore:
             raise Refused(f"{self.folder} has format {plan['format']}: upgrade perflab.mitigations to read it")
         if not plan.keys() >= _PLAN_KEYS:
             raise Damaged(f"{self.folder / 'plan.json'} is damaged: it is not what a campaign wrote")
-        return cmdline.hide_plan(plan, cmdline.blank)
+        return secrets.hidden_plan(cast(Plan, cmdline.hide_plan(plan, cmdline.blank)))
 
     def _trial(self, plan: Any, number: int) -> Any:
         try:

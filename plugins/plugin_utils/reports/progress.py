@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from statistics import geometric_mean
+from textwrap import shorten
 from typing import Any, cast
 
 from ..analysis import schedule
@@ -12,6 +13,7 @@ from ..model.trial import Trial
 from .phrases import duration
 
 LONGEST_REASON = 300  # the reports have it whole
+LONGEST_VALUE = 80
 
 Forecast = tuple[list[float], list[float]]
 
@@ -86,4 +88,4 @@ def _workload_text(workload: Workload) -> str:
 
 def _pairs(values: dict[str, Any]) -> str:
     shown = {key: value for key, value in values.items() if isinstance(value, (str, int, float)) and value is not False}
-    return " ".join(f"{key}={cmdline.as_text(value, key)}" for key, value in shown.items())
+    return " ".join(f"{key}={shorten(cmdline.as_text(value, key), LONGEST_VALUE)}" for key, value in shown.items())

@@ -1,7 +1,9 @@
 ---
-- name: End a trial that is still running
+- name: End a trial that is still running, and any server of ours
   perflab.mitigations.agent:
-    call: agent.runner.cancel
+    call: agent.runner.clear
+    args:
+      work: "{{ runner_host.work }}"
 
 - name: Undo the changes outside the work folder
   when: campaign_settings.bench_dedicated_host

@@ -3,14 +3,11 @@
 import difflib
 import glob
 import os
-import pwd
 import re
-import subprocess
 import sys
-from functools import partial
 from typing import Any, Dict, List, Optional, Tuple
 
-from ...system import commands, files, folders
+from ...system import accounts, commands, files, folders
 from . import clusters
 
 PROGRAMS = ("postgres", "initdb", "pg_controldata", "pg_restore", "psql", "pgbench")
@@ -134,7 +131,7 @@ def _folder_problems(work: str, user: str) -> List[str]:
     existing = work
     while not os.path.exists(existing):
         existing = os.path.dirname(os.path.abspath(existing))
-    if not _reaches(user, existing):
+    if not accounts.reaches(user, existing):
         return [f"bench_data_dir: PostgreSQL runs as {user}, who cannot enter {existing}"]
     return list(filter(None, [folders.problem(os.path.join(work, "pg"))]))
 
@@ -142,14 +139,9 @@ def _folder_problems(work: str, user: str) -> List[str]:
 def _binary_problems(binaries: Dict[str, Any], user: str) -> List[str]:
     if _numbers(binaries["major"]) < OLDEST:
         return [f"bench_postgresql: {binaries['bin_dir']} has PostgreSQL {binaries['version']}; 9.5 is the oldest"]
-    if not _reaches(user, os.path.join(binaries["bin_dir"], "postgres")):
+    if not accounts.reaches(user, os.path.join(binaries["bin_dir"], "postgres")):
         return [f"bench_postgresql.bin_dir: PostgreSQL runs as {user}, who cannot run what is in {binaries['bin_dir']}"]
     return []
-
-
-def _reaches(user: str, path: str) -> bool:
-    become = partial(commands.become, pwd.getpwnam(user)) if os.geteuid() == 0 else None
-    return subprocess.call(["test", "-x", path], preexec_fn=become) == 0
 
 
 def _settings_problems(binaries: Dict[str, Any], settings: Dict[str, Dict[str, str]]) -> List[str]:

@@ -16,7 +16,6 @@ from ...model.user_files import read_text
 MB = 1 << 20
 GB = 1 << 30
 MOST_INCLUDE_DEPTH = 10
-FILE_SETTINGS = "bench_postgresql.config_file.settings"
 LOCK_BYTES = 400
 
 # These keep the instance private, inside its folder, and its messages readable.
@@ -71,7 +70,7 @@ def file_settings(campaign: dict[str, Any], found: secrets.Secrets) -> dict[str,
     """What we take from the user's file, without its secrets, which are added to `found`."""
     from_file = read_file(Path(campaign["config_file"])) if campaign.get("config_file") else {}
     taken = {name: value for name, value in from_file.items() if not _is_reserved(name)}
-    return secrets.hidden(taken, FILE_SETTINGS, found)
+    return secrets.hidden(taken, secrets.CONFIG_FILE, found)
 
 
 def read_file(path: Path, depth: int = 0) -> dict[str, str]:

@@ -104,3 +104,21 @@ def test_at_a_rate_the_value_is_cpu_time_and_lower_is_better():
     assert behind.notes == ["the server did not keep up with the rate"]
     with pytest.raises(InvalidRun, match="cpu"):
         measure(output(3), 0, rate=100)
+
+
+@pytest.mark.parametrize(("cpus", "clients"), [(2, 3), (40, None), (63, None)])
+def test_the_default_threads_suit_pgbench_9_5(cpus, clients):
+    workload = {"options": resolve(cpus=cpus, clients=clients).options}
+    assert pgbench.TOOL.problems(workload, {"major": "9.5"}, None) == []
+
+
+def test_threads_that_do_not_divide_the_clients_are_refused_for_9_5_alone():
+    workload = {"options": resolve(clients=3, threads=2).options}
+    assert "divides the 3 clients" in pgbench.TOOL.problems(workload, {"major": "9.5"}, None)[0]
+    assert pgbench.TOOL.problems(workload, {"major": "9.6"}, None) == []
+
+
+@pytest.mark.parametrize(("given", "used"), [({}, "on"), ({"huge_pages": "try"}, "on"), ({"huge_pages": False}, "off")])
+def test_reserved_huge_pages_are_demanded_of_the_server(given, used):
+    resolved = resolve(campaign={"bench_tuning": {"huge_pages": True}}, settings=given)
+    assert resolved.options["server"]["own"]["huge_pages"] == used
