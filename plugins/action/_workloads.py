@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..module_utils.system.commands import HostError
 from ..plugin_utils.ansible_glue.workload_stages import WorkloadStages
 from ..plugin_utils.campaign.provision import run_steps
 from ..plugin_utils.planning.workloads import by_server
@@ -50,7 +51,10 @@ class ActionModule(WorkloadStages):
     def begin(self, args: dict[str, Any]) -> dict[str, Any]:
         provision = self.provision(args)
         __, load = provision.loads(args["found"])[args["load"]]
-        run_steps(provision.remote, getattr(load, args["stage"]), provision.secrets)
+        try:
+            run_steps(provision.remote, getattr(load, args["stage"]), provision.secrets)
+        except HostError as error:
+            raise HostError(f"Loading {load.name} failed: {error}") from error
         return {"changed": True}
 
     fill = abandon = begin

@@ -16,6 +16,7 @@ from ..system.keeper import Keeper, Program
 from . import calls
 
 MOST_OUTPUT_BYTES = 1 << 20
+SHOWN_CHARACTERS = 1500
 OPEN_FILES = 65536  # a session's usual 1024 would not do for a thousand clients
 FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.02, 0.5
 
@@ -59,7 +60,7 @@ class StepRunner:
             program = os.path.basename(step["argv"][0]) if "argv" in step else step["name"]
             how = how if program == step["name"] else f"{program}, {how}"
             how = f" ({how})" if "argv" in step or result["timed_out"] else ""
-            raise StepFailed(f"{step['name']}{how}: {result['output'].strip()[-1500:]}")
+            raise StepFailed(f"{step['name']}{how}: {_last_lines(result['output'])}")
 
     def attempt(self, step: Step) -> Result:
         deadline.move(self.home, step["timeout"])
@@ -164,6 +165,12 @@ def memory_file() -> IO[bytes]:
 def end_of(output: IO[bytes]) -> str:
     output.seek(max(0, output.seek(0, os.SEEK_END) - MOST_OUTPUT_BYTES))
     return output.read().decode(errors="replace")
+
+
+def _last_lines(output: str) -> str:
+    text = output.strip()
+    end = text[-SHOWN_CHARACTERS:]
+    return end if end == text or "\n" not in end else "...\n" + end.partition("\n")[2]
 
 
 def _enter(user: Optional[pwd.struct_passwd], side: Dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from ..model.trial import Trial
 from .phrases import duration
 
 LONGEST_REASON = 300  # the reports have it whole
-LONGEST_VALUE = 80
+LONGEST_OPTIONS = 200
 
 Forecast = tuple[list[float], list[float]]
 
@@ -83,9 +83,9 @@ def _variant_text(variant: Variant) -> str:
 
 
 def _workload_text(workload: Workload) -> str:
-    return f"{workload['tool']} {_pairs(workload['options'])}"
+    return f"{workload['tool']} {shorten(_pairs(workload['options']), LONGEST_OPTIONS)}"
 
 
 def _pairs(values: dict[str, Any]) -> str:
     shown = {key: value for key, value in values.items() if isinstance(value, (str, int, float)) and value is not False}
-    return " ".join(f"{key}={shorten(cmdline.as_text(value, key), LONGEST_VALUE)}" for key, value in shown.items())
+    return " ".join(f"{key}={cmdline.as_text(value, key)}" for key, value in shown.items())

@@ -37,4 +37,4 @@
 
     - name: Report the failed load
       ansible.builtin.fail:
-        msg: "Loading {{ workloads_load.name }} failed: {{ ansible_failed_result | perflab.mitigations.failure_text }}"
+        msg: "{{ ansible_failed_result | perflab.mitigations.failure_text }}"
