@@ -1,0 +1,86 @@
+"""Whatever a user's `start` command runs, as a Server. Without one, there is only the folder."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from typing import TypedDict, cast
+
+from ...model.plan import Workload
+from ...model.server import Ask, Instance, Server, Site
+from ...model.steps import Service, Step
+
+NAME = "command"
+CURRENT = "current"  # the setup and every trial see the same path
+COPY_SECONDS = 3600
+
+Command = str | list[str]
+
+
+class Host(TypedDict):
+    folder: str
+    user: str  # unless a workload names another
+    names: list[str]  # of the folders that have been set up
+    campaign: str
+
+
+def check(site: Site, workloads: list[Workload], ask: Ask) -> tuple[Host, list[str]]:
+    return cast(Host, {}), []
+
+
+def find(site: Site, workloads: list[Workload], ask: Ask) -> Host:
+    users = sorted({workload["options"]["user"] or "" for workload in workloads})
+    found = ask("servers.command.folder.find", {"work": site.work, "folder": site.data_folder(NAME), "users": users})
+    return cast(Host, {**found, "campaign": site.campaign})
+
+
+def set_up_name(host: Host, workload: Workload) -> str:
+    """The expansions of a workload share a folder where their setup is the same. No later campaign does."""
+    recipe = [workload["family"], *(workload["options"][key] for key in ("files", "setup", "env", "user"))]
+    return f"{host['campaign']}.{hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:6]}"
+
+
+def folder_of(host: Host, workload: Workload) -> str:
+    return f"{host['folder']}/{set_up_name(host, workload) if workload['options']['read_only'] else CURRENT}"
+
+
+def step(host: Host, workload: Workload, key: str, side: str = "client") -> Step:
+    options = workload["options"]
+    command: Command = options[key]
+    folder = folder_of(host, workload)
+    return {
+        "name": key,
+        # With -e, a command that fails among several fails the step.
+        "argv": ["sh", "-ec", command] if isinstance(command, str) else command,
+        "timeout": options["timeout_seconds"],
+        "side": side,
+        "user": options["user"] or host["user"],
+        "cwd": folder,
+        "env": {"HOME": folder, **options["env"]},
+    }
+
+
+def instance(host: Host, workload: Workload) -> Instance:
+    options = workload["options"]
+    folder = folder_of(host, workload)
+    service: Service | None = None
+    if options["start"]:
+        service = {
+            "name": NAME,
+            "program": step(host, workload, "start"),
+            "ready": step(host, workload, "ready") if options["ready"] else None,
+            "log": f"{folder}/.start.log",
+            "signal": "SIGTERM",
+        }
+    return Instance(
+        user=options["user"] or host["user"],
+        data=folder,
+        service=service,
+        fresh=not options["read_only"],
+        source=f"{host['folder']}/{set_up_name(host, workload)}",
+        copy_seconds=COPY_SECONDS,
+        stop_command=step(host, workload, "stop") if options["stop"] else None,
+    )
+
+
+SERVER = Server(None, check, find, instance)
