@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.kernel import cmdline
@@ -62,7 +63,7 @@ def test_a_line_that_grub_would_cut_is_refused():
         cmdline.compose("ro", ["x=" + "y" * 2000], [], [], "perflab.trial=1")
 
 
-def test_real_command_lines_lose_only_the_loaders_own_words(samples):
+def test_other_hosts_command_lines_lose_only_the_loaders_own_words(samples):
     with (samples / "cmdlines.tsv").open() as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             kept = [w for w in cmdline.split(row["cmdline"]) if not w.startswith(("BOOT_IMAGE=", "initrd=", "panic="))]
@@ -115,3 +116,12 @@ def test_a_refusal_does_not_quote_a_secret():
     with pytest.raises(Refused, match="unclosed quote") as refusal:
         cmdline.from_user('cifspass="SECRET', "bench_cmdline")
     assert "SECRET" not in str(refusal.value)
+
+
+def test_the_lab_guests_command_lines_lose_only_the_loaders_own_word():
+    plain, awkward = Path(__file__).with_name("cmdlines.txt").read_text().splitlines()
+    assert cmdline.compose(plain, [], [], [], "perflab.trial=1")[: plain.count(" ")] == plain.split()[1:]
+    composed = cmdline.compose(awkward, [], [], [], "perflab.trial=1")
+    quoted = composed[: composed.index("panic=10")][-3:]
+    assert quoted == ["acpi_osi=Windows 2015", "a.b=it's", "rd.iscsi.password=open sesame"]
+    assert composed[-3:] == ["perflab.trial=1", "--", "x"]
