@@ -166,6 +166,8 @@ def el8(published, tmp_path, monkeypatch):
 def test_dnfs_repositories_and_modules_stay_as_they_were(el8, published):
     before = contents(el8 / "etc")
     given = {"repository": f"file://{published}/definition/package.rpm", "key": str(published / "key")}
+    with pytest.raises(HostError, match=r"bench_postgresql\.repository cannot be read"):
+        pgdg.install_rpms(["postgresql17-server"], "/no/such.rpm", "")
     with pytest.raises(HostError, match="not signed with a key that rpm trusts"):
         pgdg.install_rpms(["postgresql17-server"], given["repository"], "")
     with pytest.raises(HostError, match="postgresql99-server"):

@@ -6,15 +6,14 @@ host's sources and modules are as they were, and its next upgrade takes nothing 
 
 import glob
 import os
-import shutil
 import tempfile
+from pathlib import Path
 from typing import List
-from urllib.request import urlopen
+from urllib.request import urlretrieve
 
 from ..system import files
 from ..system.commands import HostError
 from . import apt, rpm
-from .manager import TIMEOUT
 
 _APT_HELPER = "/usr/share/postgresql-common/pgdg/apt.postgresql.org.sh"
 _APT_SOURCES = "/etc/apt/sources.list.d"
@@ -80,9 +79,7 @@ def _define_for_rpm(manager: rpm.Rpm, package: str, root: str) -> str:
 def _fetch(address: str, folder: str, setting: str) -> str:
     path = os.path.join(folder, setting)
     try:
-        source = urlopen(address, timeout=TIMEOUT) if "://" in address else open(address, "rb")  # noqa: SIM115
-        with source, open(path, "wb") as copy:
-            shutil.copyfileobj(source, copy)
+        urlretrieve(address if "://" in address else Path(address).absolute().as_uri(), path)
     except OSError as error:
         raise HostError(f"bench_postgresql.{setting} cannot be read: {error}") from error
     return path

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.kernel import cmdline, mitigations
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.errors import Refused
@@ -146,15 +148,21 @@ def test_no_variant_keeps_a_parameter_that_defeats_it(inherited):
         assert not list(filter(None, map(mitigations.misspelling, own)))
 
 
+def groups_of(path):
+    reports = {name: row["detail"] for name, row in mitigations.parse_vulnerabilities(path.read_text()).items()}
+    vendor = "amd" if path.name.startswith(("amd", "epyc")) else "intel"
+    try:
+        return list(parts(host(reports, vendor, "aarch64" if path.name.startswith("arm64") else "x86_64")))
+    except Refused as refusal:
+        assert str(refusal).startswith("not supported: ")
+        return None
+
+
+@pytest.mark.parametrize(("name", "groups"), [("epyc-grep", ["swapgs_off", "spectre_v2_off", "returns_off"])])
+def test_our_own_machines_give_their_groups(name, groups):
+    assert groups_of(Path(__file__).parents[1] / "kernel/vulnerability_samples" / f"{name}.txt") == groups
+
+
 def test_every_real_dump_gives_its_groups_or_a_refusal(samples):
-    found = {}
-    for path in (samples / "vulnerabilities").glob("*.grep.txt"):
-        reports = {name: row["detail"] for name, row in mitigations.parse_vulnerabilities(path.read_text()).items()}
-        vendor = "amd" if path.name.startswith("amd") else "intel"
-        facts = host(reports, vendor, "aarch64" if path.name.startswith("arm64") else "x86_64")
-        try:
-            found[path.name.removesuffix(".grep.txt")] = list(parts(facts))
-        except Refused as refusal:
-            assert str(refusal).startswith("not supported: ")
-            found[path.name.removesuffix(".grep.txt")] = None
-    assert found == SAMPLES
+    paths = (samples / "vulnerabilities").glob("*.grep.txt")
+    assert {path.name.removesuffix(".grep.txt"): groups_of(path) for path in paths} == SAMPLES
