@@ -102,7 +102,7 @@ class Simulation:
         for interleaved in (False, True):
             for name, noisier in NOISIER.items():
                 noise = [noisier.get(variant, 1) for variant in ("base", "v0", "v1", "v2", "v3")]
-                rates = self.means(every_look, interleaved, noise)
+                rates = self.means(every_look, interleaved, noise, count=4 * self.count)
                 show(f"{'in turns, ' * interleaved}{name}", *(f"{rate:7.1%}" for rate in rates))
 
     def widths(self):

@@ -14,6 +14,7 @@ from .statistics import ALPHA, Estimate, Interval
 # The constants were fitted by simulation. benchmarks/verdicts.py checks them on other effects and noise.
 RESERVE = 0.005  # of the error rate, for the looks of a campaign that is later extended
 MOST_ROUNDS = 100
+LOOK_COST = 1.4
 RISING_UNTIL = 12  # pairs
 # The two intervals have one centre and mostly miss together, so their shares of the error rate may add up to over 1.
 UNPAIRED_SHARE, PAIRED_SHARE = 0.9, 0.3
@@ -64,12 +65,12 @@ class Method2(Method):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self._in_turns = plan.get("interleaved", False)
-        self._alpha = (ALPHA - RESERVE) / statistics.cost_of_looks(self.looks, _weight)
+        self._alpha = (ALPHA - RESERVE) / statistics.cost_of_looks(self.looks, LOOK_COST, _weight)
 
     def alpha(self, pairs: int) -> float:
         if pairs < self.looks.stop:
             return self._alpha * _weight(max(pairs, self.looks.start))
-        return RESERVE / statistics.cost_of_looks(range(self.looks.stop, max(MOST_ROUNDS, pairs) + 1))
+        return RESERVE / statistics.cost_of_looks(range(self.looks.stop, max(MOST_ROUNDS, pairs) + 1), LOOK_COST)
 
     def basis(self, variant: Sequence[float], baseline: Sequence[float], alpha: float) -> Basis:
         paired = statistics.paired(variant, baseline)

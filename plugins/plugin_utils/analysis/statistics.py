@@ -169,13 +169,13 @@ def looks(min_rounds: int, max_rounds: int) -> range:
     return range(min(max(min_rounds, FEWEST_TRIALS), max_rounds), max_rounds + 1)
 
 
-def cost_of_looks(counts: range, weight: Callable[[int], float] = lambda count: 1) -> float:
+def cost_of_looks(counts: range, cost: float, weight: Callable[[int], float] = lambda count: 1) -> float:
     """The risk of all looks together. A later look shares more data with the one before it, and adds less."""
-    return weight(counts.start) + LOOK_COST * math.fsum(weight(count) * count**-0.5 for count in counts[1:])
+    return weight(counts.start) + cost * math.fsum(weight(count) * count**-0.5 for count in counts[1:])
 
 
 def alpha_per_look(counts: range) -> float:
-    return ALPHA / cost_of_looks(counts)
+    return ALPHA / cost_of_looks(counts, LOOK_COST)
 
 
 @lru_cache(maxsize=4096)
