@@ -95,8 +95,8 @@ class Method2(Method):
         )
 
     def _closing_share(self, pairs: int) -> float:
-        # A fourth pair halves the interval, so three close a comparison only within the margin.
-        return 1 / 4 if pairs > statistics.FEWEST_TRIALS else 0
+        # The fourth and fifth pairs narrow an interval the most, so the quarter applies in full only from the fifth.
+        return min((pairs - statistics.FEWEST_TRIALS) / 8, 1 / 4)
 
 
 def _weight(pairs: int) -> float:
