@@ -158,7 +158,13 @@ def groups_of(path):
         return None
 
 
-@pytest.mark.parametrize(("name", "groups"), [("epyc-grep", ["swapgs_off", "spectre_v2_off", "returns_off"])])
+@pytest.mark.parametrize(
+    ("name", "groups"),
+    [
+        ("epyc-grep", ["swapgs_off", "spectre_v2_off", "returns_off"]),
+        ("lab-guest-grep", ["pti_off", "swapgs_off", "buffer_clear_off", "spectre_v2_off"]),
+    ],
+)
 def test_our_own_machines_give_their_groups(name, groups):
     assert groups_of(Path(__file__).parents[1] / "kernel/vulnerability_samples" / f"{name}.txt") == groups
 
