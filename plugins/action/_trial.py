@@ -29,6 +29,7 @@ class ActionModule(Stages):
         "stage": {"choices": ["freeze", "prove", "measure"], "required": True},
         "results": {"required": True},
         "plan": {"type": "dict"},
+        "workloads": {"type": "list", "elements": "dict"},
         "link": {"type": "bool", "default": False},
         "provisioned": {"type": "dict"},
         "attempt": {"type": "dict"},
@@ -42,7 +43,9 @@ class ActionModule(Stages):
     def freeze(self, args: dict[str, Any]) -> dict[str, Any]:
         plan, versions, remote = args["plan"], args["provisioned"]["versions"], self.remote()
         refuse_changes(remote, plan, versions, self._secrets(plan))
-        campaign = Loop.open(self.store(args["results"]), remote, {**plan, "versions": versions})
+        campaign = Loop.open(
+            self.store(args["results"]), remote, {**plan, "versions": versions, "workloads": args["workloads"]}
+        )
         if args["link"]:
             resume.link_latest(Path(args["results"]))
         return {"changed": True, "attempt": campaign.next_attempt(last_boot_id=None)}
@@ -55,6 +58,7 @@ class ActionModule(Stages):
     def measure(self, args: dict[str, Any]) -> dict[str, Any]:
         campaign = Loop(self.store(args["results"]), self.remote())
         attempt, entered, failure = args["attempt"], args["entered"], args["failure"]
+        known = len(campaign.trials)
         if failure:
             campaign.record_failure(attempt, entered, failure["reason"], failure["lost"])
         else:
@@ -63,7 +67,7 @@ class ActionModule(Stages):
         return {
             "changed": True,
             "attempt": campaign.next_attempt(entered.get("boot_id")),
-            "perflab_say": progress.trial_text(campaign.plan, campaign.trials, campaign.progress.forecast()),
+            "perflab_say": progress.trials_text(campaign.plan, campaign.trials[known:], campaign.progress.forecast()),
         }
 
     def _secrets(self, plan: Plan) -> Secrets:

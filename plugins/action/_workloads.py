@@ -10,6 +10,7 @@ from ..module_utils.system.commands import HostError
 from ..plugin_utils.ansible_glue.workload_stages import WorkloadStages
 from ..plugin_utils.campaign.provision import run_steps
 from ..plugin_utils.planning.workloads import by_server
+from ..plugin_utils.reports import progress
 from ..plugin_utils.servers.registry import load_server
 
 
@@ -18,6 +19,8 @@ class ActionModule(WorkloadStages):
         **WorkloadStages.ARGUMENTS,
         "stage": {"choices": ["clear", "find", "begin", "fill", "abandon", "rehearse"], "required": True},
         "load": {"type": "str"},
+        "entry_seconds": {"type": "float", "default": 0},
+        "cpus": {"type": "dict", "default": {}},
     }
 
     def clear(self, args: dict[str, Any]) -> dict[str, Any]:
@@ -60,5 +63,7 @@ class ActionModule(WorkloadStages):
     fill = abandon = begin
 
     def rehearse(self, args: dict[str, Any]) -> dict[str, Any]:
-        self.provision(args).rehearse(args["found"])
-        return {}
+        provision = self.provision(args)
+        provision.rehearse(args["found"])
+        workloads = provision.with_run_lengths(args["found"], args["entry_seconds"], args["cpus"])
+        return {"workloads": workloads, "perflab_say": progress.pilot_text(args["workloads"], workloads)}

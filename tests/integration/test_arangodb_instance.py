@@ -7,8 +7,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent import executor
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent.steps import StepRunner
 from ansible_collections.perflab.mitigations.plugins.module_utils.servers import running
 from ansible_collections.perflab.mitigations.plugins.module_utils.servers.arangodb import package as arangodb_package
 from ansible_collections.perflab.mitigations.plugins.module_utils.system.commands import HostError
@@ -18,6 +16,7 @@ from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.arangobe
 from support import arangodb_double
 from support.arangobench import resolve
 from support.lab import free_port
+from support.steps import execute, runner_in
 
 
 class Host:
@@ -47,7 +46,7 @@ class Host:
         look = "cat database/ENGINE; echo; wc -l <database/documents"
         peek = {"name": "peek", "argv": ["sh", "-c", look], "cwd": str(self.data / "arangodb/trial"), "timeout": 10}
         steps["teardown"].insert(0, peek)
-        record = executor.workload(StepRunner(str(self.work), {}, {}), steps, runs)
+        record = execute(runner_in(self.work), steps, runs)
         self.stored = record["teardown"][0]["output"].split()
         return record
 

@@ -60,7 +60,7 @@ def test_commands_are_proved_contained_and_rejected_when_they_fail(start, tmp_pa
             **rate,
             "name": "flaky",
             "env": {"RUNS": str(runs)},
-            "run": "echo >>$RUNS; case $(wc -l <$RUNS) in 2) echo broken; exit 3;; 4) echo quiet;; *) echo rate 5; esac",
+            "run": "echo >>$RUNS; case $(wc -l <$RUNS) in 2) echo broken; exit 3;; 4) echo hush;; *) echo rate 5; esac",
         },
     ]
     variants = [{"name": "first"}, {"name": "second", "process": {"store_bypass": True}}]
@@ -70,7 +70,7 @@ def test_commands_are_proved_contained_and_rejected_when_they_fail(start, tmp_pa
     rejections = sorted(each["text"] for each in host["warnings"] if each["kind"] == "rejected_run")
     assert rejections[0] == "run (sh, exit 3): broken"
     assert "no match" in rejections[1]
-    assert "quiet" in rejections[1]
+    assert "hush" in rejections[1]
     assert leftovers(variables["bench_data_dir"]) == []
     for path in tmp_path.glob("results/latest/hosts/here/raw/*.json"):
         record = json.loads(path.read_text())

@@ -32,6 +32,7 @@ def make_facts(**changes):
         "cpu_vendor": "intel",
         "os_family": "Debian",
         "memory_map": [[0, (2 << 30) - 1], [4 << 30, (34 << 30) - 1]],
+        "topology": [{"cpu": cpu, "core": cpu % 4, "node": 0} for cpu in range(8)],
         "places": {"data": "/srv/bench/data"},
         "foreign_data": False,
         "busy_pct": 0,

@@ -9,13 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent import executor
-from ansible_collections.perflab.mitigations.plugins.module_utils.agent.steps import StepRunner
 from ansible_collections.perflab.mitigations.plugins.module_utils.servers import running
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.campaign.work import steps_of
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.server import Capacity
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import settings
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.registry import load_tool
+from support.steps import execute, runner_in
 
 COLLECTIONS = Path(__file__).resolve().parents[2] / "playbooks" / "collections"
 CAPACITY = Capacity(memory_bytes=1 << 30, cpus=2)
@@ -98,7 +97,7 @@ class Bench:
         return results
 
     def trial(self, workload):
-        return executor.workload(self._runner(), self.steps(workload), 1)
+        return execute(self._runner(), self.steps(workload), 1)
 
     def measure(self, workload):
         record = self.trial(workload)
@@ -121,4 +120,4 @@ class Bench:
         return running.members(str(self.work / "home"), "postgresql")[0]
 
     def _runner(self):
-        return StepRunner(str(self.work / "home"), {}, {})
+        return runner_in(self.work / "home")

@@ -14,7 +14,7 @@ ansible_pipelining: true
 bench_dedicated_host: true
 # An emulated guest is still busy with its own boot when it is first read.
 bench_max_busy_pct: 100
-bench_runs: 2
+bench_runs: 1
 bench_max_rounds: 3
 # The cap is in each variant rather than in bench_cmdline, so that a study, which replaces them, brings its own.
 bench_variants:
@@ -29,6 +29,5 @@ bench_workloads:
     tool: pgbench
     mode: select-only
     scale: 1
-    clients: 1
-    seconds: 5
-    warmup_seconds: 6
+    seconds: 6
+    warmup_seconds: 3

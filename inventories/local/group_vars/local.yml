@@ -17,5 +17,4 @@ bench_workloads:
     tool: pgbench
     mode: select-only
     scale: 10
-    seconds: 4
-    warmup_seconds: 1
+    seconds: 2

@@ -1,29 +1,54 @@
-"""Executes one workload's part of a trial. While a run lasts, this process sleeps in wait4 and starts nothing."""
+"""Executes one workload's part of a trial, for one variant or for several that take turns.
 
+While a single variant's run lasts, this process sleeps and starts nothing.
+"""
+
+import contextlib
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, Iterator, List, Optional
 
 from ..servers import running
 from ..system import counters, state
 from ..system.commands import HostError
+from . import window
 from .steps import Result, StepFailed, StepRunner
 
 Steps = Dict[str, Any]  # see plugin_utils/model/steps.py
 Raw = Dict[str, Any]  # see plugin_utils/model/record.py
 
 
-def workload(runner: StepRunner, steps: Steps, runs: int) -> Raw:
-    record: Raw = {"setup": [], "warmup": [], "runs": [], "teardown": [], "error": None}
+class Part:
+    """One variant's steps, and the record of them."""
+
+    def __init__(self, runner: StepRunner, steps: Steps) -> None:
+        self.runner, self.steps = runner, steps
+        self.record: Raw = {"setup": [], "warmup": [], "runs": [], "teardown": [], "error": None}
+
+
+def execute(parts: List[Part], runs: int) -> None:
+    """Several parts must all have a window."""
     try:
-        runner.run(steps.get("setup", []), record["setup"])
-        _warm_up(runner, steps.get("warmup"), record)
-        for __ in range(runs):
-            record["runs"].append(_run(runner, steps))
+        for part in parts:
+            with _failing_into(part.record):
+                part.runner.run(part.steps.get("setup", []), part.record["setup"])
+                _warm_up(part.runner, part.steps.get("warmup"), part.record)
+        ready = [part for part in parts if not part.record["error"]]
+        for number in range(runs if ready else 0):
+            if "window" in ready[0].steps:
+                _run_in_window(ready, is_first=not number)
+            else:
+                _run_whole(ready[0])
+    finally:
+        for part in reversed(parts):
+            part.record["teardown"] = [part.runner.attempt(step) for step in part.steps.get("teardown", [])]
+
+
+@contextlib.contextmanager
+def _failing_into(record: Raw) -> Iterator[None]:
+    try:
+        yield
     except StepFailed as failure:
         record["error"] = str(failure)
-    finally:
-        record["teardown"] = [runner.attempt(step) for step in steps.get("teardown", [])]
-    return record
 
 
 def _warm_up(runner: StepRunner, warmup: Optional[Dict[str, Any]], record: Raw) -> None:
@@ -41,42 +66,86 @@ def _warm_up(runner: StepRunner, warmup: Optional[Dict[str, Any]], record: Raw) 
         last = value
 
 
-def _run(runner: StepRunner, steps: Steps) -> Raw:
-    results: List[Result] = []
-    run = blank_run(runner, steps)
-    try:
-        runner.run(steps.get("before", []), results)
+def _run_whole(part: Part) -> None:
+    runner, steps, run = part.runner, part.steps, _begin_run(part)
+    if run["error"]:
+        return
+    with _failing_into(run):
         server = running.identity(runner.home, runner.server) if runner.server else {}
-        run["processes"]["server"] = server_states(runner)
         runner.finished.clear()
         before = counters.snapshot(server)
-        runner.run(steps["run"], results)
-        run["counters"] = counters.since(before, server)
+        _do(runner, steps["run"], run)
         # Without a server, the program that runs may itself be what is measured.
         side = steps["run"][0].get("side", "client")
-        run["counters"].update(
-            {"client_cpu_seconds": 0.0, f"{side}_cpu_seconds": sum(each.cpu_seconds for each in runner.finished)}
-        )
+        own = {"client_cpu_seconds": 0.0, f"{side}_cpu_seconds": sum(each.cpu_seconds for each in runner.finished)}
+        run["counters"] = {**counters.since(before, server), **own}
         run["processes"][side] = _distinct([each.program_state for each in runner.finished])
-        run["processes"]["server"] = _distinct(run["processes"]["server"] + server_states(runner))
-        runner.run(steps.get("after", []), results)
-    except StepFailed as failure:
-        run["error"] = str(failure)
-    return dict(run, steps={result["name"]: result for result in results})
+        _end_run(part, run)
 
 
-def blank_run(runner: StepRunner, steps: Steps) -> Raw:
-    return {
+def _run_in_window(parts: List[Part], is_first: bool) -> None:
+    shape = parts[0].steps["window"]
+    begun = [(part, _begin_run(part)) for part in parts]
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(window.on_cpus(parts[0].runner.sides["client"]["cpus"]))
+        started = []
+        for part, run in [(part, run) for part, run in begun if not run["error"]]:
+            try:
+                started.append((part, run, window.Client(part.runner, part.steps["run"][0])))
+            except HostError as error:
+                run["error"] = str(error)
+            else:
+                stack.callback(started[-1][2].close)
+        if not started:
+            return
+        clients = [each[2] for each in started]
+        since = window.measure(clients, shape, shape["warmup_seconds" if is_first else "later_warmup_seconds"])
+        results = [client.finish() for client in clients]
+
+    for (part, run, client), result in zip(started, results):
+        run["steps"][result["name"]] = result
+        with _failing_into(run):
+            part.runner.check(client.step, result)
+            run.update(counters=client.counters, window_seconds=client.seconds)
+            run["processes"]["client"] = [client.keeper.program_state]
+            if len(clients) > 1:
+                run["turns"] = {"seconds": client.seconds, "count": client.turns}
+            count = part.steps["window"]["count"]
+            _do(part.runner, [dict(count, args=dict(count["args"], since=since))], run)
+            _end_run(part, run)
+
+
+def _begin_run(part: Part) -> Raw:
+    run: Raw = {
         "error": None,
+        "steps": {},
         "counters": {},
         "processes": {"server": [], "client": []},
-        "has_server": runner.server is not None,
-        "cpus": {name: side.get("cpus", []) for name, side in runner.sides.items()},
-        "client_threads": steps.get("client_threads"),
+        "has_server": part.runner.server is not None,
+        "cpus": {name: side["cpus"] for name, side in part.runner.sides.items()},
+        "client_threads": part.steps.get("client_threads"),
     }
+    part.record["runs"].append(run)
+    with _failing_into(run):
+        _do(part.runner, part.steps.get("before", []), run)
+        run["processes"]["server"] = _server_states(part.runner)
+    return run
 
 
-def server_states(runner: StepRunner) -> List[Dict[str, str]]:
+def _end_run(part: Part, run: Raw) -> None:
+    run["processes"]["server"] = _distinct(run["processes"]["server"] + _server_states(part.runner))
+    _do(part.runner, part.steps.get("after", []), run)
+
+
+def _do(runner: StepRunner, steps: List[Dict[str, Any]], run: Raw) -> None:
+    results: List[Result] = []
+    try:
+        runner.run(steps, results)
+    finally:
+        run["steps"].update({result["name"]: result for result in results})
+
+
+def _server_states(runner: StepRunner) -> List[Dict[str, str]]:
     """The per-process mitigations of every process of the server, which must be running."""
     try:
         members = running.require(runner.home, runner.server) if runner.server else []

@@ -11,43 +11,51 @@ from typing import Any, Callable, Dict, List, Optional
 
 from ..boot import deadline
 from ..servers import running, unnoted
-from ..system import counters, files, processes, state, switches
+from ..system import counters, files, processes, state, switches, topology
 from ..system.commands import HostError
 from . import archive, executor, lease
 from .steps import Step, StepFailed, StepRunner
 
 Record = Dict[str, Any]
+Work = Dict[str, Any]  # see plugin_utils/campaign/work.py
 
 
-def trial(home: str, job: str, campaign: str, record: Record, work: Dict[str, Any]) -> Optional[Record]:
-    """Complete a trial's record with its runs, and keep it. None if the job was lost to a reboot or a kill."""
+def trials(home: str, job: str, campaign: str, records: List[Record], work: Work) -> Optional[List[Record]]:
+    """Complete each variant's record with its runs, and keep it. None if the job was lost to a reboot or a kill."""
+    paths = [archive.record_path(home, campaign, record["number"]) for record in records]
 
     def measure() -> Record:
         started = time.monotonic()
         packages = counters.packages_changed_at()
-        workloads = {name: _workload(home, job, steps, work) for name, steps in work["workloads"]}
-        return dict(
-            record,
-            workloads=workloads,
-            left=state.reading(work["sides"]["server"]["process"]),
-            packages_changed=counters.packages_changed_at() != packages,
-            seconds=record["seconds"] + time.monotonic() - started,
-        )
+        measured = {workload["name"]: _workload(home, job, workload, work) for workload in work["workloads"]}
+        seconds = (time.monotonic() - started) / len(records)
+        completed = [
+            dict(
+                record,
+                workloads={name: each[index] for name, each in measured.items()},
+                left=state.reading(work["variants"][index]["server"]),
+                packages_changed=counters.packages_changed_at() != packages,
+                seconds=record["seconds"] + seconds,
+            )
+            for index, record in enumerate(records)
+        ]
+        for path, record in zip(paths[:-1], completed):
+            archive.write(home, path, record)
+        return completed[-1]
 
-    path = archive.record_path(home, campaign, record["number"])
-    if not os.path.exists(path) and record["entered"]["boot_id"] != switches.boot_id():
+    if not os.path.exists(paths[-1]) and records[0]["entered"]["boot_id"] != switches.boot_id():
         return None
-    return _result(home, job, path, measure)
+    return list(map(files.read_json, paths)) if _result(home, job, paths[-1], measure) else None
 
 
-def workloads(home: str, job: str, work: Dict[str, Any]) -> Optional[Record]:
+def workloads(home: str, job: str, work: Work) -> Optional[Record]:
     """Run workloads outside any trial, until one cannot be set up."""
 
     def execute() -> Record:
         records = {}
-        for name, steps in work["workloads"]:
-            records[name] = _workload(home, job, steps, work)
-            if records[name]["error"]:
+        for workload in work["workloads"]:
+            (records[workload["name"]],) = _workload(home, job, workload, work)
+            if records[workload["name"]]["error"]:
                 break
         return records
 
@@ -94,11 +102,23 @@ def clear(home: str, work: str) -> Dict[str, bool]:
     return {"changed": cancelled or bool(names or leftovers)}
 
 
-def _workload(home: str, job: str, steps: Dict[str, Any], work: Dict[str, Any]) -> Record:
-    # A command of the user's may hold a secret, and a signal stops the server as surely.
-    teardown = [dict(step, politely=None) for step in steps.get("teardown", [])]
-    _note(home, job, pid=os.getpid(), unfinished=teardown)
-    return executor.workload(StepRunner(home, work["sides"], work["secrets"]), steps, work["runs"])
+def _workload(home: str, job: str, workload: Dict[str, Any], work: Work) -> List[Record]:
+    """Each variant's record of it."""
+    parts = []
+    for steps, process in zip(workload["steps"], work["variants"]):
+        sides = {side: {"cpus": _cpus(workload["cpus"], side), "process": process[side]} for side in process}
+        parts.append(executor.Part(StepRunner(home, sides, work["secrets"]), steps))
+    for together in [parts] if workload["in_turns"] else [[part] for part in parts]:
+        # A command of the user's may hold a secret, and a signal stops the server as surely.
+        teardown = [dict(step, politely=None) for part in reversed(together) for step in part.steps["teardown"]]
+        _note(home, job, pid=os.getpid(), unfinished=teardown)
+        executor.execute(together, work["runs"])
+    return [part.record for part in parts]
+
+
+def _cpus(placed: Dict[str, Any], side: str) -> List[int]:
+    cpus: List[int] = placed.get(side, [])
+    return topology.whole_cores(cpus) if cpus and placed.get("whole_cores") else cpus
 
 
 def _passing_result(home: str, job: str, work: Callable[[], Record]) -> Optional[Record]:

@@ -10,7 +10,7 @@ import time
 from typing import Any, Dict, List, Optional
 
 from ..boot import default_boot
-from ..system import cmdline, counters, files, state
+from ..system import cmdline, counters, files, state, topology
 from ..system.commands import run, which
 from ..system.places import DEDICATED_HOME, is_foreign, places
 from . import archive, databases, lease
@@ -48,6 +48,7 @@ def survey(dedicated: bool, data_dir: Optional[str], most_busy_pct: float, secre
         "uid": os.geteuid(),
         "user": pwd.getpwuid(os.geteuid()).pw_name,
         "memory_map": _memory_map(),
+        "topology": topology.read(),
         "places": where,
         "free_bytes": shutil.disk_usage(_existing(where["data"])).free,
         "data_bytes": _size(where["data"]),

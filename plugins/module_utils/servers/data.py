@@ -3,7 +3,7 @@
 import os
 from typing import Dict, List
 
-from ..system import folders
+from ..system import commands, folders
 
 
 def names(folder: str) -> List[str]:
@@ -47,3 +47,12 @@ def drop_caches() -> None:
     os.sync()
     with open("/proc/sys/vm/drop_caches", "w") as control:
         control.write("3")
+
+
+def keep_copy(source: str, path: str, user: str) -> None:
+    """A lasting copy of data that is only read, for a second server beside the first."""
+    if not os.path.isdir(path):
+        draft = os.path.join(os.path.dirname(path), "copying")
+        make_empty(draft, user)
+        commands.run(["cp", "-a", "--sparse=never", f"{source}/.", draft], timeout=3600)
+        publish(draft, path)

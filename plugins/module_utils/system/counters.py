@@ -53,6 +53,7 @@ def _process_times(server: processes.Identity) -> Dict[str, float]:
     for __ in range(10):
         table = processes.everyone()
         members = processes.family(server, table)
+        own = {pid: processes.cpu_seconds(pid) for pid in members}
         # A process that is reaped during the scan would count twice, or not at all.
         if all(_reaped_seconds(pid) == table[pid].reaped_seconds for pid in members):
             break
@@ -61,7 +62,9 @@ def _process_times(server: processes.Identity) -> Dict[str, float]:
     ours = {*members, *processes.family(processes.identify([os.getpid(), 2]), table)}
     seconds = {pid: process.own_seconds + process.reaped_seconds for pid, process in table.items()}
     return {
-        "server_cpu_seconds": sum(seconds[pid] for pid in members),
+        "server_cpu_seconds": sum(
+            (own.get(pid) or table[pid].own_seconds) + table[pid].reaped_seconds for pid in members
+        ),
         "other_cpu_seconds": sum(spent for pid, spent in seconds.items() if pid not in ours),
     }
 

@@ -7,6 +7,7 @@ import contextlib
 import ctypes
 import json
 import os
+import select
 import signal
 import subprocess
 from typing import IO, Any, Callable, Dict, List, NamedTuple
@@ -56,6 +57,9 @@ class Keeper:
         self.cpu_seconds = usage.ru_utime + usage.ru_stime
         with self._reports:
             return int(self._report().get("exit_code", -signal.SIGKILL))
+
+    def ends_within(self, seconds: float) -> bool:
+        return bool(select.select([self._reports], [], [], max(seconds, 0))[0])
 
     def end(self) -> None:
         if not self._reaped:

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import os
+import time
 from typing import Dict, Iterable, List, NamedTuple, Optional, Union
 
 from . import files
@@ -30,6 +31,13 @@ def find(pid: Union[int, str, None]) -> Optional[Process]:
 def living(pid: Union[int, str]) -> Optional[Process]:
     process = find(pid)
     return None if not process or process.ended else process
+
+
+def cpu_seconds(pid: int) -> Optional[float]:
+    """A living process's own CPU time, from its clock: /proc counts in hundredths of a second."""
+    with contextlib.suppress(OSError):
+        return time.clock_gettime(~pid << 3 | 2)  # the id that clock_getcpuclockid gives
+    return None
 
 
 Identity = Dict[str, str]  # start times, by process id

@@ -16,6 +16,12 @@ def read() -> List[Dict[str, int]]:
     return [{"cpu": cpu, "core": _core(cpu), "node": _node(cpu)} for cpu in sorted(os.sched_getaffinity(0))]
 
 
+def whole_cores(cpus: List[int]) -> List[int]:
+    """All threads of these CPUs' cores that this boot has online: a variant may switch SMT off, or on."""
+    cores = {_core(cpu) for cpu in cpus}
+    return [each["cpu"] for each in read() if each["core"] in cores]
+
+
 def _core(cpu: int) -> int:
     """The list is ascending, as in 0,96 or 4-7. Some sandboxes have none."""
     lowest = re.match(r"\d+", files.read_value(f"{_CPUS}/cpu{cpu}/topology/thread_siblings_list"))

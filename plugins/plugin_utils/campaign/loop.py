@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from datetime import datetime, timezone
 from functools import cached_property
 from typing import Any, TypedDict, cast
@@ -10,7 +11,7 @@ from uuid import uuid4
 
 from ..analysis import schedule
 from ..model.errors import Refused
-from ..model.plan import Plan, Variant
+from ..model.plan import Cpus, Plan, Variant
 from ..model.record import Entered, Record
 from ..model.secrets import Secrets, variable_of
 from ..model.trial import Ending
@@ -19,8 +20,6 @@ from ..records import judge
 from ..records.store import HostStore
 from . import work
 from .remote import Remote, Unreachable
-
-SIDES = ("server", "client")
 
 
 class Attempt(TypedDict):
@@ -96,28 +95,47 @@ class Loop:
         attempt: Attempt,
         entered: Entered,
         found: dict[str, Any],
-        cpus: dict[str, list[int]],
+        cpus: Cpus,
         secrets: Secrets,
         limits: dict[str, Any],
     ) -> None:
+        """Measure the variant that was entered, and with it those that take turns with it."""
+        proved = [(attempt, entered)]
+        for number, variant in enumerate(self._companions(attempt), attempt["number"] + 1):
+            companion: Attempt = {**attempt, "number": number, "variant": variant, "started": time.time()}
+            state, failure = self.enter(companion, None)
+            if failure:
+                self.record_failure({**companion, "number": attempt["number"]}, state, failure)
+                return
+            proved.append((companion, state))
+
+        sides = ["server", "client"] if self.plan.get("method", 1) == 1 else ["server"]
+        mitigations = [work.UNMITIGATED | dict.fromkeys(sides, each["variant"]["process"]) for each, __ in proved]
         by_name = {workload["name"]: workload for workload in self.plan["workloads"]}
-        process = attempt["variant"]["process"]
-        sides: dict[str, work.Side] = {side: {"cpus": cpus.get(side, []), "process": process} for side in SIDES}
-        job = work.make(
-            [by_name[name] for name in attempt["workloads"]], found, secrets, self.plan["rules"]["runs"], sides
-        )
-        record = _record(attempt, entered, None)
-        request = {"job": attempt["marker"], "campaign": self.plan["id"], "record": record, "work": job}
-        timeout = work.most_seconds(job)
+        workloads = [by_name[name] for name in attempt["workloads"]]
+        job = work.make(workloads, found, secrets, self.plan["rules"]["runs"], mitigations, cpus)
+        records = [{**_record(*each, None), "mitigated_sides": sides} for each in proved]
+        request = {"job": attempt["marker"], "campaign": self.plan["id"], "records": records, "work": job}
         if not self.plan["reboots"]:
             self.remote.reconnect()
+        timeout = work.most_seconds(job)
         measured = self.remote.recovering(
-            lambda: self.remote.call("agent.runner.trial", request, timeout, patience=0), limits
+            lambda: self.remote.call("agent.runner.trials", request, timeout, patience=0), limits
         )
-        if measured:
-            self._keep(measured)
-        else:
-            self.record_failure(attempt, entered, "the host went down, or the runner was killed, during the trial")
+        for record in measured or []:
+            self._keep(record)
+        for each in [] if measured else proved:
+            self.record_failure(*each, "the host went down, or the runner was killed, during the trial")
+
+    def _companions(self, attempt: Attempt) -> list[Variant]:
+        """A retry is in turns with the others too: alone, it would not be measured as they were."""
+        if not self.plan.get("interleaved"):
+            return []
+        waiting = [visit.variant for visit in schedule.Progress(self.plan, self.trials).waiting_visits()]
+        done = [each["variant"] for each in self.trials if each["round"] == attempt["round"] and not each["failure"]]
+        attempts = Counter(each["variant"] for each in self.trials if each["round"] == attempt["round"])
+        names = dict.fromkeys([*waiting, *(name for name in done if attempts[name] < schedule.ATTEMPTS)])
+        return [judge.variant_of(self.plan, name) for name in names if name != attempt["variant"]["name"]]
 
     def record_failure(self, attempt: Attempt, entered: Entered, failure: str, lost: bool = False) -> None:
         """A lost host ends the campaign. Its failure is kept all the same, so that a resume counts the attempt."""

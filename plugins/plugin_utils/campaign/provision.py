@@ -9,11 +9,12 @@ from uuid import uuid4
 from ...module_utils.system.commands import HostError
 from ..model.errors import InvalidRun, Refused
 from ..model.measurement import Measurement
-from ..model.plan import Workload
+from ..model.plan import Cpus, Workload
 from ..model.record import RawWorkload
 from ..model.secrets import Secrets, revealed
 from ..model.server import Load, Site
 from ..model.steps import Step, call
+from ..planning import run_length
 from ..planning.workloads import by_server
 from ..servers import lifecycle
 from ..servers.registry import load_server
@@ -22,6 +23,7 @@ from . import work
 from .remote import Remote
 
 SPARE_SHARED_BYTES = 4 << 20  # the server rounds its size up, and adds a little for huge pages
+UNKNOWN_NOISE_PCT = 100  # of a pilot that finished nothing in most seconds
 LOST = "the host rebooted, or the runner was killed, before the work ended"
 
 
@@ -82,7 +84,7 @@ class Provision:
 
     def rehearse(self, found: dict[str, Any]) -> None:
         """Whatever can fail without a reboot fails here."""
-        brief = [self._brief(workload) for workload in self.workloads]
+        brief = [self._for_default_boot(load_tool(workload["tool"]).brief(workload)) for workload in self.workloads]
         try:
             self.measure(brief, found)
         except Refused as refusal:
@@ -90,9 +92,25 @@ class Provision:
                 "A short run of each workload, made before any trial, failed.", *refusal.problems
             ) from refusal
 
-    def measure(self, workloads: list[Workload], found: dict[str, Any]) -> dict[str, Measurement]:
+    def with_run_lengths(self, found: dict[str, Any], entry_seconds: float, cpus: Cpus) -> list[Workload]:
+        """The workloads, with a length from an uncounted pilot for each whose user left that to us."""
+        pilots = list(filter(None, (load_tool(each["tool"]).pilot(each) for each in self.workloads)))
+        measured = self.measure(list(map(self._for_default_boot, pilots)), found, cpus) if pilots else {}
+        trial_seconds = entry_seconds + sum(each["setup_seconds"] for each in self.workloads)
+        workloads = []
+        for workload in self.workloads:
+            if workload["name"] in measured:
+                noise = measured[workload["name"]].details.get("noise_pct", UNKNOWN_NOISE_PCT)
+                seconds = run_length.seconds(noise, trial_seconds, self.site.settings["bench_runs"])
+                workload = load_tool(workload["tool"]).with_seconds(workload, seconds, noise)
+            workloads.append(workload)
+        return workloads
+
+    def measure(
+        self, workloads: list[Workload], found: dict[str, Any], cpus: Cpus | None = None
+    ) -> dict[str, Measurement]:
         """One run of each, on the host as it is."""
-        job = work.make(workloads, found, self.secrets, 1, {})
+        job = work.make(workloads, found, self.secrets, 1, [work.UNMITIGATED], cpus or {})
         self.remote.reconnect()
         records = self.remote.call("agent.runner.workloads", {"job": uuid4().hex, "work": job}, work.most_seconds(job))
         if records is None:
@@ -108,10 +126,10 @@ class Provision:
             raise Refused(*problems)
         return measured
 
-    def _brief(self, workload: Workload) -> Workload:
-        tool = load_tool(workload["tool"])
-        without = load_server(tool.server).without_huge_pages
-        return tool.brief(without(workload) if without and self.site.boots_with_huge_pages else workload)
+    def _for_default_boot(self, workload: Workload) -> Workload:
+        without = load_server(load_tool(workload["tool"]).server).without_huge_pages
+        alone: Workload = {**workload, "in_turns": False}
+        return without(alone) if without and self.site.boots_with_huge_pages else alone
 
 
 def _measurement(workload: Workload, raw: RawWorkload) -> Measurement:

@@ -34,6 +34,7 @@ class Facts(TypedDict):
     uid: int
     user: str
     memory_map: list[list[int]]  # the first and last address of each range of usable memory
+    topology: list[dict[str, int]]  # the cpu, core and node of each CPU that we may use
     places: Places
     free_bytes: int
     data_bytes: int

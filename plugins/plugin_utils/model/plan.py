@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, TypedDict
 
 FORMAT = 1
+METHOD = 2  # of new plans
 
 # A host's state as one flat mapping, so that two states differ by plain comparison. The keys are the names in the
 # kernel's vulnerabilities folder, kernel, microcode, memory_mb, smt, cpus, cpu_flags, Red Hat's *_enabled switches,
@@ -37,7 +38,22 @@ class Comparison(TypedDict):
     baseline: str
 
 
-class Workload(TypedDict):
+class Cpus(TypedDict, total=False):
+    """Where a workload runs. A side without a list has every CPU."""
+
+    server: list[int]
+    client: list[int]
+    whole_cores: bool  # a side also gets the other threads of its cores, in a variant that has them online
+
+
+class _Placed(TypedDict, total=False):
+    """Plans of the first release lack these."""
+
+    cpus: Cpus
+    in_turns: bool
+
+
+class Workload(_Placed):
     name: str
     family: str  # the name before lists were expanded
     axes: dict[str, Any]  # what this expansion took from each list, such as {"scale": "ram"}

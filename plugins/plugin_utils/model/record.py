@@ -36,6 +36,7 @@ class _LaterRun(TypedDict, total=False):
     has_server: bool
     cpus: dict[str, list[int]]  # of "server" and "client"; an empty list is all of them
     client_threads: int | None
+    window_seconds: float  # for which the client was counted, after it had warmed its connections
     turns: Turns
 
 

@@ -24,6 +24,9 @@ class Capacity:
     memory_bytes: int
     cpus: int
     cpu_flags: frozenset[str] = frozenset()
+    server_cpus: int = 0  # if the sides have CPUs of their own: the server's, and the clients and threads that load it
+    clients: int = 0
+    threads: int = 0
     has_instance: bool = False  # a role has started an instance, whose data the user may have filled
 
 
@@ -105,3 +108,5 @@ class Server(Generic[Found]):
     advice: Callable[[Workload, str], str] = lambda workload, error: ""
     # For its role alone, with the options that the role adds to the settings.
     standing: Callable[[Found, Site, Capacity, dict[str, Any], Secrets], Standing] | None = None
+    # What it has found, for one more instance beside the first. They are numbered from 1, and stopped in reverse.
+    beside: Callable[[Found, int], Found] | None = None

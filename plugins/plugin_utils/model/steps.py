@@ -52,6 +52,16 @@ class Warmup(TypedDict, total=False):
     tolerance: float  # a fraction
 
 
+class Window(TypedDict):
+    """The run is one program, which the runner lets warm up, counts for a time, and ends with SIGALRM."""
+
+    seconds: float
+    warmup_seconds: int  # before a trial's first run
+    later_warmup_seconds: int
+    exact_warmup: bool  # or it may be half a second longer or shorter, which saves waiting
+    count: Step  # a call that is also given `since`, the second of the clock from which the run counts
+
+
 class ClientSteps(TypedDict, total=False):
     """A tool's part of a trial: warmup, and then bench_runs times before, run and after."""
 
@@ -59,6 +69,7 @@ class ClientSteps(TypedDict, total=False):
     warmup: Warmup
     before: list[Step]
     run: list[Step]  # measured: the host's counters are read just before and after
+    window: Window
     after: list[Step]
     client_threads: int  # the most CPUs that the client can use
 

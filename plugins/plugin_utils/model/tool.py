@@ -24,6 +24,9 @@ class Resolved:
     disk_bytes: dict[str, int]  # by data set, so that workloads that share one count it once
     misfits: list[str] = field(default_factory=list)  # why this host cannot run it; the plan can still be shown
     texts: dict[str, str] = field(default_factory=dict)  # of the user's files, by path; bench_texts brings them back
+    wants_whole_host: bool = False  # it has no client worth CPUs of its own
+    # If its client may be paused without harm: the memory and the disk space that each further server takes.
+    turn_bytes: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,7 @@ class Tool(Generic[Found]):
     load: Callable[[Workload, Found, Site], Load | None] = lambda workload, found, site: None
     # What stands in its way, at planning. `Found` is then only what the server's check could see.
     problems: Callable[[Workload, Found, Site], list[str]] = lambda workload, found, site: []
+    # For a workload whose length is left to us: a short run that gives `noise_pct` among its details. Else None.
+    pilot: Callable[[Workload], Workload | None] = lambda workload: None
+    # That workload with runs of this many seconds, after a pilot that found this noise.
+    with_seconds: Callable[[Workload, int, float], Workload] = lambda workload, seconds, noise_pct: workload

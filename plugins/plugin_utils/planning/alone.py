@@ -29,7 +29,7 @@ def given_workloads(tool: str, given: list[dict[str, Any]]) -> list[dict[str, An
 
 def resolve(site: Site, facts: Facts, has_instance: bool, ask: Ask) -> list[Workload]:
     capacity = replace(plan.capacity_of([], facts), has_instance=has_instance)
-    matrix = workloads.resolve(workloads.expand(site.settings["bench_workloads"]), site.settings, capacity)
+    matrix = workloads.resolve(workloads.expand(site.settings["bench_workloads"]), site.settings, capacity, {})
     problems = [
         *matrix.misfits,
         *checks.data_problems(facts, matrix.disk_bytes, None),

@@ -9,10 +9,10 @@ from uuid import uuid4
 
 from ..kernel import cmdline
 from ..model.facts import Facts
-from ..model.plan import FORMAT, Plan, Variant
+from ..model.plan import FORMAT, METHOD, Plan, Variant
 from ..model.server import Capacity, Site
 from ..model.settings import Settings
-from . import attribution, settings, studies, variants, workloads
+from . import attribution, settings, sides, studies, variants, workloads
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,17 @@ def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> 
     chosen, notes = _choose(settings.with_stored_plan(given), facts, attribute)
     built = variants.build(chosen)
     baseline, comparisons = variants.comparisons(chosen, built)
-    capacity = capacity_of(built, facts)
-    matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"]), chosen, capacity)
     # Units can only be held through a boot.
     held = chosen["bench_hold_units"] and any(variant["runtime"] for variant in built)
     reboots = bool(held or chosen["bench_packages"] or any(map(variants.needs_reboot, built)))
+    capacity, cpus = sides.arrange(chosen, built, facts, capacity_of(built, facts))
+    side_by_side = 1 if reboots else sides.side_by_side(chosen, built)
+    matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"]), chosen, capacity, cpus, side_by_side)
     now = datetime.now(timezone.utc)
     plan: Plan = {
         "format": FORMAT,
+        "method": METHOD,
+        "interleaved": any(workload["in_turns"] for workload in matrix.workloads),
         "id": f"{now:%Y%m%dT%H%M%SZ}-{uuid4().hex[:6]}",
         "created": now.isoformat(timespec="seconds"),
         "host": host,

@@ -10,18 +10,21 @@ from typing import Any
 
 from ..kernel import cmdline
 from ..model.errors import Refused
-from ..model.plan import Workload
+from ..model.plan import Cpus, Workload
 from ..model.server import Ask, Capacity, Site
 from ..model.settings import Settings
+from ..model.tool import Resolved
 from ..servers.registry import load_server
 from ..tools.registry import load_tool
 from . import keys, specs
 from .variants import name_problems
 
 MOST_WORKLOADS = 200
+MEMORY_FOR_TURNS = 0.6  # of the host's, which may be doing other things
 DEFAULT = [
     {"name": "read_only", "tool": "pgbench", "mode": "select-only"},
-    {"name": "read_write", "tool": "pgbench", "mode": "tpcb-like"},
+    # Waiting for the disk or for a row lock would hide what the CPU does.
+    {"name": "read_write", "tool": "pgbench", "mode": "simple-update", "settings": {"synchronous_commit": "off"}},
 ]
 
 
@@ -57,7 +60,10 @@ def expand(given: list[dict[str, Any]]) -> list[Request]:
     return requests
 
 
-def resolve(requests: list[Request], settings: Settings, capacity: Capacity) -> Matrix:
+def resolve(
+    requests: list[Request], settings: Settings, capacity: Capacity, cpus: Cpus, side_by_side: int = 1
+) -> Matrix:
+    """`side_by_side` is the number of variants that could have their servers up at once."""
     workloads: list[Workload] = []
     disk: dict[str, int] = {}
     misfits: dict[str, list[str]] = {}
@@ -70,6 +76,9 @@ def resolve(requests: list[Request], settings: Settings, capacity: Capacity) -> 
             raise Refused(*(f"{where}: {problem}" for problem in refusal.problems)) from refusal
         for data_set, size in resolved.disk_bytes.items():
             disk[data_set] = max(size, disk.get(data_set, 0))
+        in_turns = side_by_side > 1 and _has_room(resolved, side_by_side, capacity)
+        if in_turns and resolved.turn_bytes:
+            disk[f"copies of {next(iter(resolved.disk_bytes))}"] = (side_by_side - 1) * resolved.turn_bytes[1]
         texts.update(resolved.texts)
         for misfit in resolved.misfits:
             misfits.setdefault(misfit, []).append(request.name)
@@ -84,10 +93,16 @@ def resolve(requests: list[Request], settings: Settings, capacity: Capacity) -> 
                 "higher_is_better": resolved.higher_is_better,
                 "run_seconds": resolved.run_seconds,
                 "setup_seconds": resolved.setup_seconds,
+                "cpus": {} if resolved.wants_whole_host else cpus,
+                "in_turns": in_turns,
             }
         )
     reasons = [f"bench_workloads[{', '.join(names)}]: {misfit}" for misfit, names in misfits.items()]
     return Matrix(workloads, sum(disk.values()), reasons, texts)
+
+
+def _has_room(resolved: Resolved, servers: int, capacity: Capacity) -> bool:
+    return bool(resolved.turn_bytes and servers * resolved.turn_bytes[0] <= MEMORY_FOR_TURNS * capacity.memory_bytes)
 
 
 def _expand_one(workload: dict[str, Any], where: str, so_far: int) -> list[Request]:

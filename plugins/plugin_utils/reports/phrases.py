@@ -138,7 +138,7 @@ def server_costs(rows: list[Row]) -> list[list[str]]:
 def placement(placed: Placement | None) -> str:
     if not placed:
         return ""
-    server, client = _cpus(placed["server_cpus"]), _cpus(placed["client_cpus"])
+    server, client = cpu_list(placed["server_cpus"]), cpu_list(placed["client_cpus"])
     where = f"server and client shared {server}" if server == client else f"server on {server}, client on {client}"
     parts = [
         where if placed["server_busy_pct"] else "there was no server",
@@ -149,7 +149,7 @@ def placement(placed: Placement | None) -> str:
     return "; ".join(parts)
 
 
-def _cpus(cpus: list[int]) -> str:
+def cpu_list(cpus: list[int]) -> str:
     stretches = ([cpu for __, cpu in part] for __, part in groupby(enumerate(sorted(cpus)), lambda at: at[1] - at[0]))
     text = ",".join(f"{part[0]}-{part[-1]}" if part[1:] else str(part[0]) for part in stretches)
     return f"CPU{'s' if cpus[1:] else ''} {text}" if cpus else "all CPUs"

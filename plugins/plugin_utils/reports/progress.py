@@ -10,7 +10,7 @@ from ..analysis import schedule
 from ..kernel import cmdline
 from ..model.plan import Hardware, Plan, Variant, Workload
 from ..model.trial import Trial
-from .phrases import duration
+from .phrases import cpu_list, duration, listed
 
 LONGEST_REASON = 300  # the reports have it whole
 LONGEST_OPTIONS = 200
@@ -30,6 +30,7 @@ def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
         *_section("Variants", {each["name"]: _variant_text(each) for each in plan["variants"]}),
         *_section("Workloads", {each["name"]: _workload_text(each) for each in plan["workloads"]}),
         "  Comparisons: " + ", ".join(f"{each['variant']} against {each['baseline']}" for each in plan["comparisons"]),
+        *_method_lines(plan),
         f"  Rounds: {_span(rules['min_rounds'], rules['max_rounds'])}{budget}; "
         f"runs of each workload in a trial: {rules['runs']}; data: {disk_bytes / 2**30:.1f} GB",
         f"  Trials: {_span(*map(len, forecast))}, {'each' if plan['reboots'] else 'none'} with a reboot; "
@@ -39,9 +40,18 @@ def plan_text(plan: Plan, trials: list[Trial], disk_bytes: int) -> str:
     return "\n".join(lines)
 
 
-def trial_text(plan: Plan, trials: list[Trial], forecast: Forecast) -> str:
-    """One line on the last trial."""
-    trial = trials[-1]
+def pilot_text(before: list[Workload], after: list[Workload]) -> str:
+    chosen = [new for old, new in zip(before, after, strict=True) if old != new]
+    return "\n".join(f"  The pilot gave {each['name']} runs of {each['run_seconds']:g} s" for each in chosen)
+
+
+def trials_text(plan: Plan, trials: list[Trial], forecast: Forecast) -> str:
+    """A line for each of the trials that have just ended."""
+    left = f"{_time_left(forecast)} left" if forecast[1] else "done"
+    return "\n".join(_trial_text(plan, trial) for trial in trials) + f" [{left}]"
+
+
+def _trial_text(plan: Plan, trial: Trial) -> str:
     units = {workload["name"]: workload["unit"] for workload in plan["workloads"]}
     results = []
     for name, runs in trial["runs"].items():
@@ -54,8 +64,21 @@ def trial_text(plan: Plan, trials: list[Trial], forecast: Forecast) -> str:
     labels = ["emulated"] * bool(plan["hardware"] and plan["hardware"]["emulated"])
     labels += ["disturbed"] * bool(trial["disturbances"])
     outcome = f"FAILED: {trial['failure']}" if trial["failure"] else ", ".join([*results, *labels])
-    left = f"{_time_left(forecast)} left" if forecast[1] else "done"
-    return f"{plan['host']} round {trial['round']} {trial['variant']}: {' '.join(outcome.split())} [{left}]"
+    return f"{plan['host']} round {trial['round']} {trial['variant']}: {' '.join(outcome.split())}"
+
+
+def _method_lines(plan: Plan) -> list[str]:
+    placed = next((each["cpus"] for each in plan["workloads"] if each.get("cpus")), None)
+    own = any(plan["inputs"].get("bench_tuning", {}).get(f"{side}_cpus") for side in ("server", "client"))
+    if placed:
+        cpus = f"the server has {cpu_list(placed['server'])}, and the client {cpu_list(placed['client'])}"
+    else:
+        cpus = "as bench_tuning says" if own else "the server and the client share all of them"
+    in_turns = [each["name"] for each in plan["workloads"] if each.get("in_turns")]
+    way = "one variant after the other"
+    if in_turns:
+        way = f"the variants take turns on {listed(in_turns)}, each with a new server in every round"
+    return [f"  CPUs: {cpus}", f"  Measuring: {way}"]
 
 
 def _time_left(forecast: Forecast) -> str:
@@ -83,7 +106,7 @@ def _variant_text(variant: Variant) -> str:
 
 
 def _workload_text(workload: Workload) -> str:
-    return f"{workload['tool']} {shorten(_pairs(workload['options']), LONGEST_OPTIONS)}"
+    return f"{workload['tool']} {shorten(_pairs(workload['options'] | {'warm_connections': None}), LONGEST_OPTIONS)}"
 
 
 def _pairs(values: dict[str, Any]) -> str:

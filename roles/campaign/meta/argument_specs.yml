@@ -41,7 +41,7 @@ argument_specs:
               ibpb_enabled: {description: Red Hat's debugfs switch., type: int, choices: [0, 1, 2]}
               retp_enabled: {description: Red Hat's debugfs switch., type: int, choices: [0, 1]}
           process:
-            description: Mitigations for the server and the client alone, by prctl. They need no reboot and no consent.
+            description: Mitigations for the server's processes alone, by prctl. They need no reboot and no consent.
             type: dict
             options:
               indirect_branch: {description: Disable indirect branch speculation., type: bool}
@@ -112,6 +112,15 @@ argument_specs:
       bench_budget_minutes:
         description: Start no round that would end after this much machine time.
         type: float
+      bench_placement:
+        description:
+          - C(auto), the default, gives the client the fewest whole cores that load the server, and the server the rest.
+            With C(none) they share every CPU. CPU sets in C(bench_tuning) win over both.
+        type: str
+        choices: [auto, none]
+      bench_interleave:
+        description: Whether variants that can run side by side take turns within a round. They do unless this is false.
+        type: bool
       bench_seed:
         description: Seeds the order of each round.
         type: int

@@ -4,6 +4,7 @@
     stage: freeze
     provisioned: "{{ workloads_provisioned }}"
     plan: "{{ __campaign_cleared.plan }}"
+    workloads: "{{ workloads_settled }}"
     results: "{{ campaign_results }}"
     link: "{{ campaign_settings.bench_results is none }}"
   register: __campaign_step

@@ -34,6 +34,9 @@
       ansible.builtin.include_role:
         name: perflab.mitigations.workloads
         tasks_from: rehearse
+      vars:
+        workloads_entry_seconds: "{{ __campaign_cleared.plan.entry_seconds }}"
+        workloads_cpus: "{{ tuning_cpus | default({}) }}"
 
 - name: Prepare the kernels and microcode
   ansible.builtin.include_role:

@@ -16,8 +16,12 @@ argument_specs:
         type: dict
         required: true
   rehearse:
-    short_description: Run each workload briefly, and fail if one does
-    options: *resolved
+    short_description: Run each workload briefly, and choose the length of runs that have none
+    description: Fails if a workload does. Sets the fact C(workloads_settled), the workloads with those lengths.
+    options:
+      <<: *resolved
+      workloads_entry_seconds: {description: What entering a variant is expected to take., type: float}
+      workloads_cpus: {description: The user's own CPU sets., type: dict}
   measure:
     short_description: Run a tool's workloads once, outside a campaign
     description: Sets the fact C(workloads_results).

@@ -122,9 +122,10 @@ def test_a_run_has_its_load_and_limit_unless_its_record_is_older_than_they():
 
 
 def test_a_run_in_turns_is_timed_by_its_own_turns():
-    run = judged_run(run=PLACED | {"turns": {"seconds": 4, "count": 80}}, counters={"server_cpu_seconds": 4})
+    run = judged_run(
+        run=PLACED | {"turns": {"seconds": 4, "count": 80}, "window_seconds": 4}, counters={"server_cpu_seconds": 4}
+    )
     assert (run["value"], run["load"]["server_busy_pct"], run["load"]["in_turns"]) == (250, 100, True)
-    assert "latency_ms" not in run["details"]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ x86_only: true
 versions: [new_kernel]
 settings:
   bench_baseline: noretpoline_nopti_nopcid
+  bench_placement: none
   bench_runs: 1
   bench_variants:
     - {name: noretpoline_nopti_nopcid, cmdline: [spectre_v2=off, nopti, nopcid]}

@@ -3,6 +3,7 @@
 versions: [old_kernel, new_kernel]
 settings:
   bench_baseline: old_kernel
+  bench_placement: none
   bench_runs: 20
   bench_variants:
     - {name: old_kernel, old: {kernel: previous}}

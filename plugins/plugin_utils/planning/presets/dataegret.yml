@@ -4,6 +4,7 @@ x86_only: true
 versions: [old_kernel, new_kernel]
 settings:
   bench_baseline: old_kernel
+  bench_placement: none
   bench_runs: 1
   bench_variants:
     - {name: old_kernel, old: {kernel: previous}}

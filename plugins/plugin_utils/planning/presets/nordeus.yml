@@ -4,6 +4,7 @@ x86_only: true
 versions: [old_kernel, new_kernel, microcode, firmware]
 settings:
   bench_baseline: old_kernel
+  bench_placement: none
   bench_runs: 1
   bench_cmdline: [mem=32G]
   bench_workloads:

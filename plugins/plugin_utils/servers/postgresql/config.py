@@ -28,7 +28,7 @@ RESERVED = (
     *("primary_*", "synchronous_standby_names"),
 )
 # Tuned settings that older servers lack, with the version that brought them.
-SINCE = {"max_parallel_workers_per_gather": 9.6, "max_parallel_workers": 10}
+SINCE = {"max_parallel_workers_per_gather": 9.6, "max_parallel_workers": 10, "jit": 11}
 # The unit of a bare number, for the sizes that planning needs.
 BARE_UNITS = {"shared_buffers": 8192, "wal_buffers": 8192, "max_wal_size": MB}
 UNITS = {"B": 1, "kB": 1024, "MB": MB, "GB": GB, "TB": 1024 * GB}
@@ -53,6 +53,8 @@ def tuned(capacity: Capacity, clients: int) -> dict[str, str]:
         "max_parallel_workers_per_gather": str(min(cpus // 2, 8)),
         "checkpoint_completion_target": "0.9",
         "random_page_cost": "1.1",
+        # Whether it compiles depends on the build and on estimated costs, and the compiler is not what is measured.
+        "jit": "off",
         "log_checkpoints": "on",
     }
 

@@ -26,7 +26,11 @@ SELECT sum(perflab.pg_prewarm(oid)) FROM (
 """
 
 
-class Host(TypedDict):
+class _Beside(TypedDict, total=False):
+    turn: int  # which further server this is, of those that run side by side
+
+
+class Host(_Beside):
     """See module_utils/servers/postgresql/probe.py."""
 
     user: str
@@ -95,7 +99,7 @@ class Cluster:
             user=self.host["user"],
             data=self.folder,
             service={
-                "name": NAME,
+                "name": NAME + str(self.host.get("turn", "")),
                 "program": self.program("postgres", ["postgres", "--config-file=server.conf"], QUICK_SECONDS),
                 "ready": call("ready", "servers.postgresql.clusters.check_ready", socket_path=f"{run}/.s.PGSQL.{port}"),
                 "log": f"{run}/server.log",
@@ -113,8 +117,11 @@ def pristine(host: Host, data: DataSet) -> Cluster:
 
 
 def cluster_for(host: Host, setup: Setup) -> Cluster:
-    """A workload that only reads runs on the pristine data itself."""
-    return Cluster(host, "copy") if needs_copy(setup) else pristine(host, setup["data"])
+    """A workload that only reads runs on the pristine data itself. A second server needs a folder of its own."""
+    source = pristine(host, setup["data"])
+    if "turn" in host:
+        return Cluster(host, f"{source.name}.turn{host['turn']}")
+    return Cluster(host, "copy") if needs_copy(setup) else source
 
 
 def server_settings(setup: Setup) -> dict[str, str]:
@@ -131,8 +138,12 @@ def for_trial(host: Host, setup: Setup) -> Instance:
         read_files = call("prewarm", "servers.postgresql.clusters.read_all", timeout, cluster=cluster.folder)
         has_extension = host["has_prewarm"] and setup["data"]["kind"] != "instance"
         after_start.append(cluster.sql("prewarm", PREWARM, timeout) if has_extension else read_files)
+    made = cluster.instance(server_settings(setup))
+    if "turn" in host:
+        place = {"source": source.folder, "path": cluster.folder, "user": host["user"]}
+        made.before_start.insert(0, call("copy the data", "servers.data.keep_copy", timeout, **place))
     return replace(
-        cluster.instance(server_settings(setup)),
+        made,
         fresh=needs_copy(setup),
         source=source.folder,
         copy_seconds=timeout,

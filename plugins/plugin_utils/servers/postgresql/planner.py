@@ -139,6 +139,15 @@ class ServerPlanner:
             misfits.append("drop_caches: empties the whole host's cache, so it needs bench_dedicated_host: true")
         return misfits
 
+    def turn_bytes(self, data: DataSet) -> tuple[int, int] | None:
+        """The memory and disk space of one more server. Empty buffers take none, unless they are huge pages."""
+        uses_huge_pages = (self.effective | self._huge_pages()).get("huge_pages", "try").lower() not in ("try", "off")
+        if uses_huge_pages or data["bytes"] > self.shared_buffers:
+            return None
+        bookkeeping = config.shared_memory_bytes(self.effective) - self.shared_buffers
+        memory = 2 * data["bytes"] + bookkeeping + self.clients * SESSION_BYTES
+        return memory, data["bytes"] + EMPTY_CLUSTER_BYTES
+
     def disk_bytes(self, server: Setup, writing_seconds: float = 0) -> dict[str, int]:
         data = server["data"]
         cluster = data["bytes"] + EMPTY_CLUSTER_BYTES

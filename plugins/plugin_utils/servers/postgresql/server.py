@@ -80,4 +80,9 @@ def standing(host: Host, site: Site, capacity: Capacity, options: dict[str, Any]
     return Standing(cluster.instance(settings), first.begin + first.fill if first else [], loading.login(host) | facts)
 
 
-SERVER = Server(NAME, check, find, instance, secrets, without_huge_pages, advice, standing)
+def beside(host: Host, turn: int) -> Host:
+    """The port only names the socket, and a short one makes up for the longer folder."""
+    return {**host, "turn": turn, "run": f"{host['run']}/{turn}", "port": turn}
+
+
+SERVER = Server(NAME, check, find, instance, secrets, without_huge_pages, advice, standing, beside)

@@ -54,6 +54,7 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
         disk_bytes={f"command {each['file']}": 2 * Path(each["file"]).stat().st_size for each in copied},
         misfits=["user: its commands could change anything of that user's, so it needs bench_dedicated_host: true"]
         * bool(needs_consent),
+        wants_whole_host=not commands["start"],
     )
 
 

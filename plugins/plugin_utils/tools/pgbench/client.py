@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from ...model.plan import Workload
-from ...model.steps import QUICK_SECONDS, ClientSteps, Step, call
+from ...model.steps import QUICK_SECONDS, ClientSteps, Step, Window, call
 from ...servers.postgresql.instance import Host, cluster_for
 
 MOST_LOGGED = 1_000_000  # transactions a run, for percentiles; more are sampled
 PERCENTILES = [50, 90, 95, 99]
 WARMUP_SLICES = 5
 STEADY_WITHIN = 0.05
+NEVER_SECONDS = 30 * 86_400
+BYTES_MAPPED_A_SECOND = 256 << 20
+LONGEST_WARMING_SECONDS = 30
 BUILT_IN = {"select-only": ["-S"], "simple-update": ["-N"], "tpcb-like": []}
 
 WRITE_ONLY_RANGES = {
@@ -28,6 +31,11 @@ UPDATE pgbench_branches SET bbalance = bbalance + :delta WHERE bid = :bid;
 INSERT INTO pgbench_history (tid, bid, aid, delta, mtime) VALUES (:tid, :bid, :aid, :delta, now());
 COMMIT;
 """
+
+
+def warming_seconds(data_bytes: int) -> int:
+    """A new session is slow until it has mapped the buffers that it reads, page by page."""
+    return min(1 + data_bytes // BYTES_MAPPED_A_SECOND, LONGEST_WARMING_SECONDS)
 
 
 def steps(workload: Workload, host: Host) -> ClientSteps:
@@ -49,19 +57,45 @@ def steps(workload: Workload, host: Host) -> ClientSteps:
         share = MOST_LOGGED / (options["rate"] * options["seconds"])
         recording += ["-l", f"--sampling-rate={share:.3g}"] if share < 1 else ["-l"]
         run = host["run"]
-        result["before"].append(call("clear latencies", "servers.postgresql.latencies.forget", run=run))
-        result["after"].append(call("latencies", "servers.postgresql.latencies.read", run=run, percentiles=PERCENTILES))
+        result["before"].append(call("clear latencies", "servers.postgresql.pgbench_logs.forget", run=run))
+        result["after"].append(
+            call("latencies", "servers.postgresql.pgbench_logs.latencies", run=run, percentiles=PERCENTILES)
+        )
     if options["server"]["writes"]:
         result["before"].append(cluster.program("control before", ["pg_controldata"], QUICK_SECONDS))
         result["after"].insert(0, cluster.program("control after", ["pg_controldata"], QUICK_SECONDS))
-    result["run"] = [pgbench("pgbench", options["seconds"], *recording)]
+    warmup = options["warmup_seconds"]
+    if options.get("warm_connections") and (warmup or workload.get("in_turns")):
+        result["window"] = window = _window(options, host)
+        warmup -= window["warmup_seconds"]
+        # The runner ends it, long before this.
+        seconds = options["seconds"] + window["warmup_seconds"] + 2
+        step = pgbench("pgbench", NEVER_SECONDS, "-l", "--aggregate-interval=1")
+        result["run"] = [{**step, "timeout": seconds + 120}]
+        result["before"].append(call("clear the logs", "servers.postgresql.pgbench_logs.forget", run=host["run"]))
+    else:
+        result["run"] = [pgbench("pgbench", options["seconds"], *recording)]
 
-    if options["warmup_seconds"]:
-        seconds = max(options["warmup_seconds"] // WARMUP_SLICES, 1)
-        result["warmup"] = {"steps": [pgbench("warm up", seconds)], "most": options["warmup_seconds"] // seconds}
-        if not options["rate"]:  # a throttle is always steady, so that warm-up takes its whole time
+    if warmup > 0:
+        seconds = max(warmup // WARMUP_SLICES, 1)
+        result["warmup"] = {"steps": [pgbench("warm up", seconds)], "most": warmup // seconds}
+        # A throttle is always steady, and writers must all start from as much work.
+        if not options["rate"] and not (options["server"]["writes"] and "warm_connections" in options):
             result["warmup"].update({"pattern": r"(?m)^tps = ([0-9.]+)", "tolerance": STEADY_WITHIN})
     return result
+
+
+def _window(options: dict[str, Any], host: Host) -> Window:
+    """A writer's whole warm-up is on the run's own connections. Of a reader's, the end is."""
+    writes, warmup = options["server"]["writes"], max(options["warmup_seconds"], 1)
+    warming = min(warmup, warming_seconds(options["server"]["data"]["bytes"]))
+    return {
+        "seconds": options["seconds"],
+        "warmup_seconds": warmup if writes else warming,
+        "later_warmup_seconds": warming,
+        "exact_warmup": writes,
+        "count": call("counts", "servers.postgresql.pgbench_logs.counts", run=host["run"]),
+    }
 
 
 def _length(options: dict[str, Any], seconds: int, host: Host) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from statistics import mean, stdev
 
 from ...model.errors import InvalidRun
 from ...model.measurement import Measurement
@@ -18,7 +19,10 @@ CONNECTING_SHARE = 0.02  # of a run, which may pass before the schedule starts
 def measure(workload: Workload, run: RawRun) -> Measurement:
     options, results = workload["options"], run["steps"]
     report = output.parse(results["pgbench"]["output"], options["reconnect"])
-    transactions = report["transactions"]
+    counts = json.loads(results["counts"]["output"]) if "counts" in results else {}
+    transactions = report["transactions"] - counts.get("before", 0)
+    if transactions <= 0:
+        raise InvalidRun("pgbench processed no transaction after its warm-up")
     figures = {
         "tps": report["tps"],
         "failed": report["failed"],
@@ -26,10 +30,10 @@ def measure(workload: Workload, run: RawRun) -> Measurement:
         "lag_ms": report["lag_ms"],
         "cpu_ms": 1000 * run["counters"].get("server_cpu_seconds", 0) / transactions,
     }
-    if turns := run.get("turns"):
-        # pgbench's own clock ran on while it was stopped.
-        figures |= {"tps": transactions / turns["seconds"], "latency_ms": None}
-        report["statements"] = []
+    if seconds := run.get("window_seconds"):
+        # pgbench's own figures include its warm-up, and the time for which it was stopped.
+        figures |= {"tps": transactions / seconds, "latency_ms": 1000 * options["clients"] * seconds / transactions}
+        figures["noise_pct"] = None if "turns" in run else _noise_pct(counts.get("seconds", [])[1 : int(seconds)])
     if "latencies" in results:
         figures |= {f"latency_p{rank}_ms": value for rank, value in json.loads(results["latencies"]["output"]).items()}
     for number, statement in enumerate(report["statements"], 1):
@@ -49,6 +53,11 @@ def measure(workload: Workload, run: RawRun) -> Measurement:
         paced=bool(options["rate"]),
         overloaded=behind and options["metric"].startswith("latency"),
     )
+
+
+def _noise_pct(counts: list[int]) -> float | None:
+    """How much the throughput of whole seconds varies."""
+    return 100 * stdev(counts) / mean(counts) if len(counts) > 2 and any(counts) else None
 
 
 def _spans_checkpoint(run: RawRun) -> bool:

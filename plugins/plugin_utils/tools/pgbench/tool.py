@@ -18,21 +18,24 @@ from ...model.user_files import read_text
 from ...servers.postgresql import instance, loading
 from ...servers.postgresql.config import MB
 from ...servers.postgresql.instance import Cluster, Host
-from ...servers.postgresql.planner import DataSet, ServerPlanner, start_seconds
+from ...servers.postgresql.planner import DataSet, ServerPlanner, prewarms, start_seconds
 from . import client, measurement
 
 UNIT_BYTES = 15 * MB
 MOST_SCALE = 1_000_000
 MOST_SCRIPTS = 128  # pgbench's own limit
 DRAWS_FOR_A_SCRIPT = 12
+MOST_WAITING = 16  # clients for each CPU of the server, to take turns
+PILOT_SECONDS = 6
+PILOT_DUE = "will choose the seconds"
+LEAST_SECONDS_ON_DISK = 10  # a disk's moods last longer than a pilot
 
 
 def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> Resolved:
     scripts = _scripts(options, settings.get("bench_texts") or {})
     mode = None if scripts else options.get("mode") or "select-only"
-    clients = bounded(options, "clients", min(2 * capacity.cpus, 64), 1, 10_000)
+    clients = bounded(options, "clients", capacity.clients or min(2 * capacity.cpus, 64), 1, 10_000)
     seconds = bounded(options, "seconds", 20, 1, 7 * 86_400)
-    warmup_seconds = bounded(options, "warmup_seconds", min(seconds, 300), 0, 86_400)
     rate = None if options.get("rate") is None else bounded(options, "rate", None, 0.1, 100_000_000)
     metric = _metric(options.get("metric"), rate)
 
@@ -41,6 +44,21 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
     writes = not options.get("read_only") if scripts else mode != "select-only"
     server = planner.server(data, writes)
     misfits = planner.misfits()
+    in_memory = prewarms(server, data["bytes"]) and data["bytes"] <= server["cache_bytes"]
+    # pgbench itself must time a rate, a statement and a connection.
+    countable = not (rate or options.get("reconnect") or options.get("statement_latencies"))
+    is_warm_soon = countable and in_memory and not writes
+    usual_warmup = client.warming_seconds(data["bytes"]) if is_warm_soon else min(seconds // (2 if writes else 1), 300)
+    warmup_seconds = bounded(options, "warmup_seconds", max(usual_warmup, 1), 0, 86_400)
+    # A server goes on with what it was asked while its client is paused, which is fair only if that is next to nothing.
+    few_clients = clients <= MOST_WAITING * (capacity.server_cpus or capacity.cpus)
+    takes_turns = (
+        countable
+        and mode == "select-only"
+        and in_memory
+        and few_clients
+        and not (server["vacuum_full"] or server["drop_caches"])
+    )
     if options.get("scale") == "ram" and data["bytes"] <= planner.shared_buffers:
         misfits.append("scale: ram is half of the memory, which shared_buffers would hold whole")
     busy_seconds = warmup_seconds + seconds * (settings.get("bench_runs") or 1)
@@ -49,7 +67,9 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
             "mode": mode,
             "scale": data["scale"],
             "clients": clients,
-            "threads": bounded(options, "threads", _default_threads(clients, capacity.cpus), 1, clients),
+            "threads": bounded(
+                options, "threads", _default_threads(clients, capacity.threads or capacity.cpus), 1, clients
+            ),
             "seconds": seconds,
             "warmup_seconds": warmup_seconds,
             "protocol": options.get("protocol") or "prepared",
@@ -59,15 +79,18 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
             "metric": metric,
             "settings": options.get("settings") or {},
             "scripts": scripts,
+            "warm_connections": countable,
+            "pilot": PILOT_DUE if countable and not writes and options.get("seconds") is None else None,
             "server": server,
         },
         unit={"tps": "tps", "cpu": "cpu_ms"}.get(metric, "ms"),
         higher_is_better=metric == "tps",
         run_seconds=seconds,
-        setup_seconds=start_seconds(server) + 0.6 * warmup_seconds,
+        setup_seconds=start_seconds(server) + warmup_seconds,
         disk_bytes=planner.disk_bytes(server, busy_seconds if writes else 0),
         misfits=misfits,
         texts={script["file"]: script["text"] for script in scripts},
+        turn_bytes=planner.turn_bytes(data) if takes_turns else None,
     )
 
 
@@ -96,11 +119,30 @@ def brief(workload: Workload) -> Workload:
         "transactions": max(2, math.ceil(draws / options["clients"])),
         "scripts": scripts,
         "warmup_seconds": 0,
+        "warm_connections": False,
         "rate": None,
         "metric": "tps",
         "server": instance.brief(options["server"]),
     }
     return {**workload, "options": options | short}
+
+
+def pilot(workload: Workload) -> Workload | None:
+    options = workload["options"]
+    if options.get("pilot") != PILOT_DUE:
+        return None
+    return {
+        **workload,
+        "options": options | {"seconds": PILOT_SECONDS, "warmup_seconds": options["warmup_seconds"] or 1},
+    }
+
+
+def with_seconds(workload: Workload, seconds: int, noise_pct: float) -> Workload:
+    options = workload["options"]
+    if not prewarms(options["server"], options["server"]["data"]["bytes"]):
+        seconds = max(seconds, LEAST_SECONDS_ON_DISK)
+    chosen = {"seconds": seconds, "pilot": f"{noise_pct:.2g}% noise"}
+    return {**workload, "options": options | chosen, "run_seconds": seconds}
 
 
 def _default_threads(clients: int, cpus: int) -> int:
@@ -153,4 +195,4 @@ def _generated(scale: object, planner: ServerPlanner) -> DataSet:
     return {"name": f"pgbench-{units}", "kind": "pgbench", "scale": units, "file": None, "bytes": units * UNIT_BYTES}
 
 
-TOOL = Tool("postgresql", resolve, client.steps, measurement.measure, brief, load, problems)
+TOOL = Tool("postgresql", resolve, client.steps, measurement.measure, brief, load, problems, pilot, with_seconds)

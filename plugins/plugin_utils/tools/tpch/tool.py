@@ -68,6 +68,7 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
         disk_bytes=planner.disk_bytes(server),
         misfits=misfits,
         texts={query["file"]: query["text"] for query in own},
+        wants_whole_host=True,
     )
 
 

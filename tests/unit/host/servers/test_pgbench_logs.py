@@ -1,7 +1,7 @@
 import json
 import math
 
-from ansible_collections.perflab.mitigations.plugins.module_utils.servers.postgresql import latencies
+from ansible_collections.perflab.mitigations.plugins.module_utils.servers.postgresql import pgbench_logs
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,5 +13,5 @@ def test_percentiles_are_nearest_ranks_over_all_threads(tmp_path_factory, micros
     (run / "pgbench_log.7").write_text("".join(lines[::2]))
     (run / "pgbench_log.7.1").write_text("".join(lines[1::2]) + "1 9 failed 0 1798772323 384 12\n")
     expected = sorted(microseconds)[math.ceil(percentile * len(microseconds) / 100) - 1] / 1000
-    assert json.loads(latencies.read(str(run), [percentile])) == {str(percentile): expected}
+    assert json.loads(pgbench_logs.latencies(str(run), [percentile])) == {str(percentile): expected}
     assert not list(run.iterdir())
