@@ -24,8 +24,8 @@ def main():
     settings = {
         "bench_variants": [{"name": "first"}, *({"name": f"copy{number}"} for number in range(1, VARIANTS))],
         "bench_max_rounds": ROUNDS,
-        "bench_min_rounds": 3,
-        "bench_precision_pct": 0.001,  # out of reach, so that every look is taken and none closes
+        "bench_min_rounds": ROUNDS,
+        "bench_interleave": False,
     }
     with tiny_campaign.variables(**settings) as variables, tempfile.TemporaryDirectory() as folder:
         argv = [BIN / "ansible-playbook", REPO / "playbooks/full_matrix.yml", "-i", REPO / "inventories/local"]

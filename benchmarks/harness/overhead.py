@@ -1,4 +1,4 @@
-"""What a trial costs beside its reboot and its benchmark: ours, a plain playbook's and a bare ssh script's.
+"""What a trial costs beside its reboot and its benchmark: ours, the first release's, a plain playbook's and a bare ssh script's.
 
 Each gets a fresh lab guest, and all are timed alike, from marks that the guest prints on its serial console.
 """
@@ -15,6 +15,7 @@ from statistics import median
 
 from support.faults import PGBENCH
 from support.lab import Lab, Playbook
+from support.released import checkout
 
 HERE = Path(__file__).resolve().parent
 # Each differs from the last, so that every trial has a boot entry to write.
@@ -43,15 +44,26 @@ echo "<ran>" >/dev/ttyS0
 PHASE_AFTER = {"down": "reboot", "up": "overhead", "run": "benchmark", "ran": "overhead"}
 
 
-def ours(lab, guest, rounds):
+def campaign(lab, rounds, playbook, **variables):
+    # With statement latencies, pgbench times its own runs, as in the other contenders.
+    workload = {"name": "reads", "tool": "pgbench", "clients": 1, "statement_latencies": True, **WORKLOAD}
     return lab.start(
-        "full_matrix",
+        playbook,
         bench_variants=[{"name": f"v{index}", "cmdline": [each]} for index, each in enumerate(PARAMETERS)],
-        bench_workloads=[{"name": "reads", "tool": "pgbench", "clients": 1, **WORKLOAD}],
+        bench_workloads=[workload],
         bench_runs=RUNS,
         bench_min_rounds=rounds,
         bench_max_rounds=rounds,
+        **variables,
     )
+
+
+def ours(lab, guest, rounds):
+    return campaign(lab, rounds, "full_matrix", bench_placement="none")
+
+
+def released(lab, guest, rounds):
+    return campaign(lab, rounds, checkout(lab.folder / "released") / "playbooks/full_matrix.yml")
 
 
 def plain(lab, guest, rounds):
@@ -109,10 +121,11 @@ def main():
     phases = ["reboot", "benchmark", "overhead", "whole"]
     print(f"Median seconds a trial, in the lab guest\n{'':8}" + "".join(f"{phase:>11}" for phase in phases))
     seconds = {}
-    for contender in (ours, plain, bare):
+    for contender in (ours, released, plain, bare):
         row = seconds[contender] = measure(contender, rounds)
         print(f"{contender.__name__:8}" + "".join(f"{row[phase]:11.1f}" for phase in phases), flush=True)
     print(f"Overhead, plain playbook / ours: {seconds[plain]['overhead'] / seconds[ours]['overhead']:.2f}")
+    print(f"Overhead, ours / the first release: {seconds[ours]['overhead'] / seconds[released]['overhead']:.2f}")
     print(f"Whole trial, ours / bare script: {seconds[ours]['whole'] / seconds[bare]['whole']:.2f}")
 
 
