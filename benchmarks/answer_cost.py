@@ -29,7 +29,9 @@ def variants():
 def log_ratios(trials):
     """Each variant's against plain, round by round."""
     values = {(each["round"], each["variant"]): each["runs"]["read_only"][0]["value"] for each in trials}
-    return [(name, math.log(value / values[number, "plain"])) for (number, name), value in values.items() if name != "plain"]
+    return [
+        (name, math.log(value / values[number, "plain"])) for (number, name), value in values.items() if name != "plain"
+    ]
 
 
 def compare(sides, campaigns):
@@ -71,7 +73,11 @@ def main():
             run(bench_max_rounds=1)  # loads the data
             return run
 
-        sides = {"released": side(old), "taking turns": side(REPO), "one after another": side(REPO, bench_interleave=False)}
+        sides = {
+            "released": side(old),
+            "taking turns": side(REPO),
+            "one after another": side(REPO, bench_interleave=False),
+        }
         for name, surroundings in (("quiet", nullcontext), ("neighbour", beside_a_neighbour)):
             if arguments.only in (None, name):
                 print(name, flush=True)

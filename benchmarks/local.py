@@ -20,7 +20,14 @@ def campaign(work, checkout=REPO, **variables):
     with tempfile.TemporaryDirectory() as results:
         settings = json.dumps({"bench_data_dir": str(work), "bench_results": results, **variables})
         started = time.monotonic()
-        run("ansible-playbook", checkout / "playbooks/full_matrix.yml", "-i", checkout / "inventories/local", "-e", settings)
+        run(
+            "ansible-playbook",
+            checkout / "playbooks/full_matrix.yml",
+            "-i",
+            checkout / "inventories/local",
+            "-e",
+            settings,
+        )
         seconds = time.monotonic() - started
         rows = json.loads(Path(results, "summary.json").read_text())["comparisons"]
         trials = [json.loads(path.read_text()) for path in sorted(Path(results).glob("hosts/*/trials/*.json"))]

@@ -209,3 +209,11 @@ def test_a_failed_load_leaves_nothing_and_a_half_loaded_one_is_redone(bench, tmp
     bench.provision(larger)
     start(bench, larger)
     assert bench.sql("SELECT count(*) FROM pgbench_accounts") == "200000"
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_a_run_counts_only_what_follows_its_warm_up(bench, tmp_path, read_only):
+    # Ten transactions a second at most, however fast or busy this machine is.
+    (tmp_path / "slow.sql").write_text("SELECT pg_sleep(0.1);")
+    keys = {"scale": 1, "clients": 1, "seconds": 2, "warmup_seconds": 2, "read_only": read_only}
+    assert 8 < bench.measure(workload("slow", scripts=[{"file": str(tmp_path / "slow.sql")}], **keys)).value < 10.8

@@ -3,29 +3,17 @@
 import json
 import os
 import signal
-import subprocess
 from pathlib import Path
 
-import pytest
 from support.commands import BIN
-from support.lab import REPO, Playbook
-
-RELEASED = "8aa1bd3"
-
-
-@pytest.fixture
-def released(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASED], cwd=REPO, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this copy has no history")
-    (tmp_path / "released").mkdir()
-    subprocess.run(["tar", "-xC", tmp_path / "released"], input=archive.stdout, check=True)
-    return tmp_path / "released"
+from support.lab import Playbook
+from support.released import checkout
 
 
-def test_its_campaign_is_resumed_after_its_runner_was_killed(released, start, tmp_path, variables):
+def test_its_campaign_is_resumed_after_its_runner_was_killed(start, tmp_path, variables):
     variables["bench_workloads"][0]["seconds"] = 2
     work = Path(variables["bench_data_dir"])
+    released = checkout(tmp_path / "released")
     start("plan").finish()
     argv = [BIN / "ansible-playbook", released / "playbooks/full_matrix.yml", "-i", tmp_path / "inventory.json"]
     old = Playbook(argv, tmp_path / "old.log")

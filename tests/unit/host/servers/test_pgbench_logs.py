@@ -15,3 +15,9 @@ def test_percentiles_are_nearest_ranks_over_all_threads(tmp_path_factory, micros
     expected = sorted(microseconds)[math.ceil(percentile * len(microseconds) / 100) - 1] / 1000
     assert json.loads(pgbench_logs.latencies(str(run), [percentile])) == {str(percentile): expected}
     assert not list(run.iterdir())
+
+
+def test_the_seconds_before_a_window_are_counted_over_all_threads(tmp_path):
+    (tmp_path / "pgbench_log.7").write_text("100 5 0 0\n101 7 0 0\n102 11 0 0\n")
+    (tmp_path / "pgbench_log.7.1").write_text("100 1 0 0\n101 2 0 0\n102 3 0 0\n103 0 0 0\n")
+    assert json.loads(pgbench_logs.counts(str(tmp_path), since=102)) == {"before": 15, "seconds": [14, 0]}
