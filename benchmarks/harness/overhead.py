@@ -1,4 +1,4 @@
-"""What a trial costs beside its reboot and its benchmark: ours, the first release's, a plain playbook's and a bare ssh script's.
+"""What a trial costs beside its reboot and benchmark: ours, the first release's, a plain playbook's, a bare script's.
 
 Each gets a fresh lab guest, and all are timed alike, from marks that the guest prints on its serial console.
 """

@@ -15,7 +15,7 @@ def test_a_live_cluster_in_the_work_folder_is_refused_and_untouched(lab, guest):
         cluster = f"/srv/{name}"
         guest.ssh(f"install -d -o postgres {cluster}; {AS_POSTGRES}initdb -N {cluster}")
         guest.ssh(f"{AS_POSTGRES}pg_ctl start -D {cluster} -l {cluster}/log -o '-h \"\" -k /tmp'")
-        look = f"cat {cluster}/postmaster.pid; ls {cluster}; {AS_POSTGRES}psql -h /tmp -Atc 'SELECT pg_postmaster_start_time()'"
+        look = f"cat {cluster}/postmaster.pid; ls {cluster}; {AS_POSTGRES}psql -h /tmp -Atc 'SELECT 1'"
         before = guest.ssh(look)
 
         refusal = lab.run("full_matrix", succeeds=False, **campaign(DEFAULT, NOPTI), bench_data_dir="/srv")

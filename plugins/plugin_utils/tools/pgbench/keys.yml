@@ -39,19 +39,21 @@ workload:
         - The default is 10 or the number of clients, whichever is larger, within an eighth of the memory.
       type: raw
     clients:
-      description: Concurrent sessions. The default is two for each CPU, at most 64.
+      description: Concurrent sessions. The default is four for each of the server's CPUs, and at least 8. Where the sides share all CPUs, it is two for each, at most 64.
       type: int
     threads:
-      description: pgbench's threads. The default is one for each CPU, at most one for each client.
+      description: pgbench's threads. The default is about one for each of the client's CPUs.
       type: int
     seconds:
-      description: The length of one run.
+      description:
+        - The length of one run. Without it, a pilot chooses one for a workload that only reads, at full load. Any other
+          runs for 20.
       type: int
-      default: 20
     warmup_seconds:
       description:
-        - The limit of the warm-up, which ends sooner once throughput is steady. 0 skips it.
-        - The default is the length of a run, at most 300.
+        - The warm-up. A writer uses all of it, and a reader ends it sooner once throughput is steady. 0 skips it.
+        - The default for a reader whose data is in memory is 1, and 4 more for each GB of data, at most 30. For any other
+          reader it is the length of a run, and for a writer half of that, at most 300.
       type: int
     protocol:
       description: How statements are sent.
