@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
+MOST_SIDE_BY_SIDE = 8  # variants that take turns
 QUICK_SECONDS = 300  # the timeout of a step whose time does not grow with the data
 
 

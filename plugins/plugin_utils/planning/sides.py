@@ -11,9 +11,9 @@ from ..model.facts import Facts
 from ..model.plan import Cpus, Variant
 from ..model.server import Capacity
 from ..model.settings import Settings
+from ..model.steps import MOST_SIDE_BY_SIDE
 from . import placement
 
-MOST_SIDE_BY_SIDE = 8
 # With one of these, a variant may lack CPUs that the plan would name.
 _TAKES_CPUS = {"maxcpus", "nr_cpus", "possible_cpus", "nosmp", "isolcpus", "nohz_full"}
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from ...model.plan import Workload
-from ...model.steps import QUICK_SECONDS, ClientSteps, Step, Window, call
+from ...model.steps import MOST_SIDE_BY_SIDE, QUICK_SECONDS, ClientSteps, Step, Window, call
 from ...servers.postgresql.instance import Host, cluster_for
 
 MOST_LOGGED = 1_000_000  # transactions a run, for percentiles; more are sampled
 PERCENTILES = [50, 90, 95, 99]
 WARMUP_SLICES = 5
 STEADY_WITHIN = 0.05
-NEVER_SECONDS = 30 * 86_400
 BYTES_MAPPED_A_SECOND = 256 << 20
 LONGEST_WARMING_SECONDS = 30
 BUILT_IN = {"select-only": ["-S"], "simple-update": ["-N"], "tpcb-like": []}
@@ -68,10 +67,10 @@ def steps(workload: Workload, host: Host) -> ClientSteps:
     if options.get("warm_connections") and (warmup or workload.get("in_turns")):
         result["window"] = window = _window(options, host)
         warmup -= window["warmup_seconds"]
-        # The runner ends it, long before this.
-        seconds = options["seconds"] + window["warmup_seconds"] + 2
-        step = pgbench("pgbench", NEVER_SECONDS, "-l", "--aggregate-interval=1")
-        result["run"] = [{**step, "timeout": seconds + 120}]
+        timeout = options["seconds"] + window["warmup_seconds"] + 120
+        # The runner ends it. Its own clock also runs while the other variants have their turns.
+        step = pgbench("pgbench", MOST_SIDE_BY_SIDE * timeout, "-l", "--aggregate-interval=1")
+        result["run"] = [{**step, "timeout": timeout}]
         result["before"].append(call("clear the logs", "servers.postgresql.pgbench_logs.forget", run=host["run"]))
     else:
         result["run"] = [pgbench("pgbench", options["seconds"], *recording)]
