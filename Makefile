@@ -12,7 +12,7 @@ TEST_PACKAGES := git locales cpio gnupg rpm dnf dnf-plugins-core createrepo-c \
 # Building the guest's image needs root.
 ASK_FOR_SUDO = $(shell [ $$(id -u) = 0 ] || sudo -kn true 2>/dev/null || echo --ask-become-pass)
 
-.PHONY: demo setup test-setup lint test test-quick test-faults test-slow bench lock
+.PHONY: demo setup test-setup lint test test-quick test-faults test-slow bench variables lock
 
 demo: setup  ## The main job on the lab guest
 	ansible-playbook playbooks/full_matrix.yml -i inventories/lab $(ASK_FOR_SUDO)
@@ -45,6 +45,9 @@ test-slow: test-setup  ## All that make test leaves out
 
 bench: setup
 	benchmarks/run.sh
+
+variables: setup
+	PYTHONPATH=playbooks/collections python docs/variables.py
 
 lock: $(UV)
 	$(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet \

@@ -11,6 +11,7 @@ from ..plugin_utils.ansible_glue.workload_stages import WorkloadStages
 from ..plugin_utils.campaign.alone import UsersInstance, result
 from ..plugin_utils.model.errors import Refused
 from ..plugin_utils.model.server import Site
+from ..plugin_utils.model.settings import section
 from ..plugin_utils.planning import alone, checks, plan, settings
 from ..plugin_utils.planning.given_secrets import secrets_of
 from ..plugin_utils.servers.registry import load_server
@@ -55,7 +56,7 @@ class ActionModule(WorkloadStages):
         ]
         if problems:
             raise Refused(*problems)
-        return {"site": vars(site), "section": site.settings[f"bench_{args['server']}"]}
+        return {"site": vars(site), "section": section(site.settings, args["server"])}
 
     def instance(self, args: dict[str, Any]) -> dict[str, Any]:
         given, users = self.given(args), UsersInstance(self.remote(), args["server"])

@@ -76,7 +76,8 @@ def test_a_killed_campaign_resumes_from_the_hosts_copy_and_a_live_one_is_left_al
 
 def test_a_run_is_alone_and_restore_ends_it(start, variables):
     variables["bench_workloads"][0]["seconds"] = 600
-    playbook = start(bench_interleave=False)
+    variables["bench_interleave"] = False
+    playbook = start()
 
     def children(pid):
         found = Path(f"/proc/{pid}/task/{pid}/children")

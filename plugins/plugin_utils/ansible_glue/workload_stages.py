@@ -8,7 +8,7 @@ from ..campaign.alone import UsersInstance
 from ..campaign.provision import Provision
 from ..model.errors import Refused
 from ..model.server import Site
-from ..model.settings import Settings
+from ..model.settings import Given
 from ..planning import alone
 from ..planning.given_secrets import secrets_of
 from ..planning.workloads import by_server
@@ -38,7 +38,7 @@ class WorkloadStages(Stages):
         secrets = secrets_of(self.given(args), by_server(args["workloads"]))
         return Provision(self.remote(), Site(**args["site"]), args["workloads"], secrets)
 
-    def given(self, args: dict[str, Any]) -> Settings:
+    def given(self, args: dict[str, Any]) -> Given:
         """With their secrets, which must never be returned."""
         if args["server"]:
             return alone.given_settings([args["server"]], self.variable)

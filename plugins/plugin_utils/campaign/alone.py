@@ -10,7 +10,7 @@ from ..model.measurement import Measurement
 from ..model.plan import Workload
 from ..model.secrets import Secrets
 from ..model.server import Capacity, Site, Standing
-from ..model.settings import Settings
+from ..model.settings import Given
 from ..servers import lifecycle
 from ..servers.registry import load_server
 from .provision import run_steps
@@ -32,7 +32,7 @@ class UsersInstance:
             raise Refused(f"{self.name} has no instance outside a trial")
         return server.standing(server.find(site, [], self.remote.call), site, capacity, options, secrets)
 
-    def start(self, standing: Standing, given: Settings, secrets: Secrets) -> bool:
+    def start(self, standing: Standing, given: Given, secrets: Secrets) -> bool:
         """Whether anything changed. With other settings it is started again, on the same data."""
         stop = lifecycle.stop(standing.instance)
         start = [*stop, *lifecycle.start(standing.instance), *standing.instance.after_start]

@@ -6,13 +6,13 @@ import time
 from collections import Counter
 from datetime import datetime, timezone
 from functools import cached_property
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 from uuid import uuid4
 
 from ..analysis import schedule
 from ..model.errors import Refused
 from ..model.plan import Cpus, Plan, Variant
-from ..model.record import Entered, Record
+from ..model.record import Attempt, Entered, Record
 from ..model.secrets import Secrets, variable_of
 from ..model.trial import Ending
 from ..planning.plan import is_guarded
@@ -20,18 +20,6 @@ from ..records import judge
 from ..records.store import HostStore
 from . import work
 from .remote import Remote, Unreachable
-
-
-class Attempt(TypedDict):
-    """One try at the visit that is due."""
-
-    number: int
-    round: int
-    variant: Variant
-    workloads: list[str]
-    marker: str  # names this attempt on the kernel's command line, and its job on the host
-    last_boot_id: str | None
-    started: float
 
 
 class Loop:
@@ -88,7 +76,7 @@ class Loop:
         entered = self.remote.call("boot.default_boot.enter", request)
         if initramfs_microcode:
             entered["state"]["initramfs_microcode"] = initramfs_microcode
-        return entered, judge.entry_failure(self.plan, self.trials, cast(Any, attempt), entered)
+        return entered, judge.entry_failure(self.plan, self.trials, attempt, entered)
 
     def measure(
         self,
@@ -147,7 +135,7 @@ class Loop:
             raise Unreachable(f"the host was lost in the variant {record['variant']}: {failure}")
 
     def _keep(self, record: Record) -> None:
-        trial = judge.trial(self.plan, cast(Any, record))
+        trial = judge.trial(self.plan, record)
         self.store.add_numbered("raw", record["number"], record)
         self.store.add_numbered("trials", record["number"], trial)
         self.trials.append(trial)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...module_utils.boot.default_boot import MARKER
 from ...module_utils.system.cmdline import without_digests
 from ..model.plan import Plan, State, Variant
+from ..model.record import Entered
 from . import cmdline, mitigations
 
 MEMORY_TOLERANCE = 0.05  # kernels reserve different amounts, and one kernel does from boot to boot
@@ -58,7 +59,7 @@ def no_change(variant: Variant, baseline: Variant, state: State, baseline_state:
     return f"{', '.join(sorted(text for kind, text in asked))} made no difference on this host"
 
 
-def failures(plan: Plan, variant: Variant, entered: dict[str, Any], marker: str, last_boot_id: str | None) -> list[str]:
+def failures(plan: Plan, variant: Variant, entered: Entered, marker: str, last_boot_id: str | None) -> list[str]:
     """Why the host, as entered, is not this variant."""
     state: State = entered["state"]
     found = [f"the default boot changed during the campaign: {each}" for each in entered["drift"]]
@@ -67,7 +68,7 @@ def failures(plan: Plan, variant: Variant, entered: dict[str, Any], marker: str,
     return [*found, *_unmet(plan, variant, state), *_unasked(plan, variant, state)]
 
 
-def boot_failures(reading: dict[str, Any], parameters: list[str], last_boot_id: str | None) -> list[str]:
+def boot_failures(reading: Mapping[str, Any], parameters: list[str], last_boot_id: str | None) -> list[str]:
     if reading["boot_id"] == last_boot_id:
         return ["the host did not reboot"]
     booted = cmdline.split(without_digests(reading["cmdline"]))

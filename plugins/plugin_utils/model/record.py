@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from .plan import State
+from .plan import State, Variant
+
+
+class Attempt(TypedDict):
+    """One try at the visit that is due."""
+
+    number: int
+    round: int
+    variant: Variant
+    workloads: list[str]
+    marker: str  # names this attempt on the kernel's command line, and its job on the host
+    last_boot_id: str | None
+    started: float
 
 
 class Reading(TypedDict):

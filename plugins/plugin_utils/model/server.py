@@ -8,7 +8,7 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from .plan import Workload
 from .secrets import Secrets
-from .settings import Settings
+from .settings import Given, Settings
 from .steps import Service, Step
 
 # What a server has found on the host, such as its binaries and the data sets that are loaded.
@@ -101,7 +101,7 @@ class Server(Generic[Found]):
     find: Callable[[Site, list[Workload], Ask], Found]
     instance: Callable[[Found, Workload], Instance]
     # The secrets in files that its settings name, by the text that stands for them. See secrets.py.
-    secrets: Callable[[Settings], Secrets] = lambda settings: {}
+    secrets: Callable[[Given], Secrets] = lambda settings: {}
     # The workload with a server that asks for no huge pages. None for a server that never does.
     without_huge_pages: Callable[[Workload], Workload] | None = None
     # What the user can do about an error in the rehearsal, if the error itself does not say.

@@ -11,11 +11,11 @@ from ..model.errors import Refused
 from ..model.facts import Facts
 from ..model.plan import Workload
 from ..model.server import Ask, Site
-from ..model.settings import Settings
+from ..model.settings import Given
 from . import checks, keys, plan, workloads
 
 
-def given_settings(names: list[str], variable: Callable[[str], Any]) -> Settings:
+def given_settings(names: list[str], variable: Callable[[str], Any]) -> Given:
     """Each key of bench_NAME from the variable NAME_KEY."""
     sections = {name: entry["options"] for name, entry in keys.sections().items() if name in names}
     values = {name: {key: variable(f"{name}_{key}") for key in options} for name, options in sections.items()}
@@ -29,7 +29,7 @@ def given_workloads(tool: str, given: list[dict[str, Any]]) -> list[dict[str, An
 
 def resolve(site: Site, facts: Facts, has_instance: bool, ask: Ask) -> list[Workload]:
     capacity = replace(plan.capacity_of([], facts), has_instance=has_instance)
-    matrix = workloads.resolve(workloads.expand(site.settings["bench_workloads"]), site.settings, capacity, {})
+    matrix = workloads.resolve(workloads.expand(site.settings["bench_workloads"] or []), site.settings, capacity, {})
     problems = [
         *matrix.misfits,
         *checks.data_problems(facts, matrix.disk_bytes, None),

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..model.secrets import Secrets, hidden_settings
-from ..model.settings import Settings
+from ..model.settings import Given
 from ..servers.registry import load_server
 from . import settings
 
 
-def secrets_of(given: Settings, servers: Iterable[str]) -> Secrets:
+def secrets_of(given: Given, servers: Iterable[str]) -> Secrets:
     """Those of the user's variables, as they were given, and of the files that they name."""
     found: Secrets = {}
     # A stored plan has none, and the user's own variables may have them all.
@@ -18,5 +18,5 @@ def secrets_of(given: Settings, servers: Iterable[str]) -> Secrets:
     given = settings.with_stored_plan(given)
     hidden_settings(given, found)
     for name in servers:
-        found |= load_server(name).secrets({f"bench_{name}": {}} | given)
+        found |= load_server(name).secrets(given)
     return found

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from typing import Any, cast
 from uuid import uuid4
 
 from ..kernel import cmdline
 from ..model.facts import Facts
 from ..model.plan import FORMAT, METHOD, Plan, Variant
 from ..model.server import Capacity, Site
-from ..model.settings import Settings
+from ..model.settings import Given, Settings
 from . import attribution, settings, sides, studies, variants, workloads
 
 
@@ -24,7 +23,7 @@ class Draft:
     tuned: bool
 
 
-def check_input(given: Settings, attribute: bool) -> Settings:
+def check_input(given: Given, attribute: bool) -> Settings:
     """Everything that can be refused before a host is contacted."""
     checked = settings.validate(settings.with_stored_plan(given))
     if not checked["bench_study"]:
@@ -35,7 +34,7 @@ def check_input(given: Settings, attribute: bool) -> Settings:
     return checked
 
 
-def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> Draft:
+def draft(host: str, given: Given, facts: Facts, attribute: bool = False) -> Draft:
     chosen, notes = _choose(settings.with_stored_plan(given), facts, attribute)
     built = variants.build(chosen)
     baseline, comparisons = variants.comparisons(chosen, built)
@@ -44,7 +43,7 @@ def draft(host: str, given: Settings, facts: Facts, attribute: bool = False) -> 
     reboots = bool(held or chosen["bench_packages"] or any(map(variants.needs_reboot, built)))
     capacity, cpus = sides.arrange(chosen, built, facts, capacity_of(built, facts))
     side_by_side = 1 if reboots else sides.side_by_side(chosen, built)
-    matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"]), chosen, capacity, cpus, side_by_side)
+    matrix = workloads.resolve(workloads.expand(chosen["bench_workloads"] or []), chosen, capacity, cpus, side_by_side)
     now = datetime.now(timezone.utc)
     plan: Plan = {
         "format": FORMAT,
@@ -97,14 +96,14 @@ def needs_packages(plan: Plan) -> bool:
     return bool(plan["inputs"].get("bench_packages")) or any(v["kernel"] or v["packages"] for v in plan["variants"])
 
 
-def _choose(given: Settings, facts: Facts, attribute: bool) -> tuple[Settings, list[str]]:
+def _choose(given: Given, facts: Facts, attribute: bool) -> tuple[Settings, list[str]]:
     """The settings, with variants and workloads from a preset or the defaults where the user wrote none."""
     presets = []
     checked = settings.validate(given)
     if checked["bench_study"]:
-        presets.append(studies.expand(checked, cast(Any, facts)))
+        presets.append(studies.expand(checked, facts))
     if attribute:
-        presets.append(attribution.variants(cast(Any, facts)))
+        presets.append(attribution.variants(facts))
     for preset in presets:
         given = settings.with_preset(given, preset)
     defaults = {"bench_variants": variants.default_variants(facts["cmdline"]), "bench_workloads": workloads.DEFAULT}

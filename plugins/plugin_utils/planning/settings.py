@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..model import secrets
 from ..model.errors import Refused
-from ..model.settings import Settings
+from ..model.settings import Given, Settings
 from ..records.store import load_campaigns
 from . import gate_expression, keys, specs, studies
 
@@ -56,13 +56,13 @@ def options() -> specs.Options:
     return keys.variables()
 
 
-def validate(given: Settings) -> Settings:
+def validate(given: Given) -> Settings:
     """Settings for one host, without any secret. Raises Refused."""
     if len(json.dumps({**given, "bench_texts": None})) > MOST_BYTES:
         raise Refused(f"the bench_* variables pass the limit of {MOST_BYTES} bytes")
     # A survey cannot leave a field out.
     given = {key: value for key, value in given.items() if key != SECRET and not _is_none(key, value)}
-    sections: Settings = {f"bench_{role}": {} for role in keys.sections()}
+    sections: Given = {f"bench_{role}": {} for role in keys.sections()}
     settings = specs.validated({**sections, **secrets.hidden_settings(given, {})}, options())
     del settings[SECRET]
     least, most = settings["bench_min_rounds"], settings["bench_max_rounds"]
@@ -75,10 +75,10 @@ def validate(given: Settings) -> Settings:
         raise Refused(*problems)
     if settings["bench_fail_when"]:
         gate_expression.check(settings["bench_fail_when"])
-    return settings
+    return cast(Settings, settings)
 
 
-def with_preset(given: Settings, preset: Settings) -> Settings:
+def with_preset(given: Given, preset: Given) -> Given:
     """A preset brings its own variants, and its workloads if it has any. In all else the user's settings win."""
     replaced = [*_REPLACED_BY_PRESETS, *({"bench_workloads"} & set(preset))]
     merged = {key: value for key, value in preset.items() if key != "notes"}
@@ -88,7 +88,7 @@ def with_preset(given: Settings, preset: Settings) -> Settings:
     return dict(_without_unset(merged))
 
 
-def with_stored_plan(given: Settings) -> Settings:
+def with_stored_plan(given: Given) -> Given:
     """bench_plan brings what the stored campaign measured. This host's own paths and devices still win."""
     if not given.get("bench_plan"):
         return given
@@ -110,7 +110,7 @@ def with_stored_plan(given: Settings) -> Settings:
     return {**stored, **own, **{key: value for key, value in given.items() if key in OPERATIONAL}}
 
 
-def inputs(settings: Settings) -> Settings:
+def inputs(settings: Mapping[str, Any]) -> Given:
     """What the plan freezes."""
     return dict(_without_unset({key: value for key, value in settings.items() if key not in OPERATIONAL}))
 
@@ -125,7 +125,7 @@ def _is_none(key: str, value: Any) -> bool:
     return key in ("bench_study", "bench_fail_when") and value == "none"
 
 
-def _problems(settings: Settings) -> Iterator[str]:
+def _problems(settings: Given) -> Iterator[str]:
     for key, (least, most) in _RANGES.items():
         if settings[key] is not None and not least <= settings[key] <= most:
             yield f"{key}: {settings[key]} is outside {least:g} to {most:g}"

@@ -20,7 +20,7 @@ _TAKES_CPUS = {"maxcpus", "nr_cpus", "possible_cpus", "nosmp", "isolcpus", "nohz
 
 def arrange(settings: Settings, variants: list[Variant], facts: Facts, capacity: Capacity) -> tuple[Capacity, Cpus]:
     """The capacity with the clients that load the server, and our own CPU sets. The role tuning applies the user's."""
-    own = [settings["bench_tuning"].get(f"{side}_cpus") for side in ("server", "client")]
+    own = [settings["bench_tuning"]["server_cpus"], settings["bench_tuning"]["client_cpus"]]
     parameters = [each for variant in variants for each in variant["cmdline"]]
     if any(own):
         everything = [cpu["cpu"] for cpu in facts["topology"]]

@@ -14,6 +14,7 @@ import yaml
 from ..kernel import cmdline
 from ..model.errors import Refused
 from ..model.facts import Facts
+from ..model.settings import Settings, section
 from ..servers.arangodb import instance as arangodb
 from .shrink import shrink
 
@@ -30,14 +31,14 @@ MICROCODE_PACKAGES = {
 }
 
 
-def expand(settings: dict[str, Any], facts: Facts) -> dict[str, Any]:
+def expand(settings: Settings, facts: Facts) -> dict[str, Any]:
     """The bench_* defaults of settings["bench_study"], and `notes` on where they depart from the study."""
-    name = settings["bench_study"]
+    name = settings["bench_study"] or ""
     versions = settings.get("bench_study_versions") or {}
     size = settings.get("bench_study_size", 1)
     preset = _load(name, versions, size, facts)
 
-    traits = _traits(facts, versions, settings.get("bench_arangodb") or {})
+    traits = _traits(facts, versions, section(settings, "arangodb"))
     study, notes = preset["settings"], preset["notes"]
     for case in preset.get("cases", []):
         if traits[case["when"]]:

@@ -12,6 +12,7 @@ from ...module_utils.system.cmdline import HIDDEN, blank
 from ..kernel import cmdline, merging, mitigations
 from ..model.errors import Refused
 from ..model.plan import Comparison, Variant
+from ..model.settings import Settings
 from .specs import nearest
 
 MOST_VARIANTS = 32
@@ -40,8 +41,8 @@ def name_problems(variable: str, names: list[str]) -> Iterator[str]:
             yield f"{variable}: duplicate name {name}"
 
 
-def build(settings: dict[str, Any]) -> list[Variant]:
-    given = settings["bench_variants"]
+def build(settings: Settings) -> list[Variant]:
+    given = settings["bench_variants"] or []
     if not 2 <= len(given) <= MOST_VARIANTS:
         raise Refused(f"bench_variants: give 2 to {MOST_VARIANTS} variants, not {len(given)}")
     common = cmdline.from_user(settings["bench_cmdline"] or [], "bench_cmdline")
@@ -62,7 +63,7 @@ def build(settings: dict[str, Any]) -> list[Variant]:
     return variants
 
 
-def comparisons(settings: dict[str, Any], variants: list[Variant]) -> tuple[str, list[Comparison]]:
+def comparisons(settings: Settings, variants: list[Variant]) -> tuple[str, list[Comparison]]:
     """The campaign's baseline, and its pairs."""
     names = [each["name"] for each in variants]
     given = settings["bench_comparisons"]

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 from ..kernel import proof
 from ..model.errors import InvalidRun
 from ..model.plan import Plan, State, Variant, Workload
-from ..model.record import Record, RecordedRun
+from ..model.record import Attempt, Entered, Record, RecordedRun
 from ..model.trial import BLANK_RUN, WHOLE_HOST, Run, Trial
 from ..tools.registry import load_tool
 from .load import Usage
@@ -22,10 +21,10 @@ def variant_of(plan: Plan, name: str) -> Variant:
     return next(variant for variant in plan["variants"] if variant["name"] == name)
 
 
-def entry_failure(plan: Plan, earlier: list[Trial], visit: dict[str, Any], entered: dict[str, Any]) -> str | None:
+def entry_failure(plan: Plan, earlier: list[Trial], attempt: Attempt, entered: Entered) -> str | None:
     """Why nothing may be measured under this variant's name."""
-    variant = visit["variant"]
-    found = proof.failures(plan, variant, entered, visit["marker"], visit["last_boot_id"])
+    variant = attempt["variant"]
+    found = proof.failures(plan, variant, entered, attempt["marker"], attempt["last_boot_id"])
     first = next((each for each in earlier if each["variant"] == variant["name"] and not each["failure"]), None)
     drift = proof.changes(first["state"], entered["state"]) if first else {}
     if drift and not found:

@@ -1,12 +1,14 @@
 import runpy
 
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.settings import Settings, Tuning
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import keys, settings
 from support.lab import REPO
 
 GENERATOR = runpy.run_path(str(REPO / "docs/variables.py"))
 
 
 def test_the_page_is_current():
-    assert (REPO / "docs/variables.md").read_text() == GENERATOR["page"](), "run: python docs/variables.py"
+    assert (REPO / "docs/variables.md").read_text() == GENERATOR["page"](), "run: make variables"
 
 
 def test_nested_options_become_rows():
@@ -16,3 +18,9 @@ def test_nested_options_become_rows():
         "| `x` | list of dict | required | X. |",
         r"| `x.on` | bool | `false` | Either `a\|b`. **Mind**. |",
     ]
+
+
+def test_the_type_of_the_settings_names_every_variable():
+    variables = keys.campaign()["options"].keys() - {settings.SECRET} | {"bench_tuning"}
+    assert Settings.__annotations__.keys() == variables
+    assert Tuning.__annotations__.keys() == keys.sections()["tuning"]["options"].keys()

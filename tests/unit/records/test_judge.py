@@ -5,7 +5,7 @@ from ansible_collections.perflab.mitigations.plugins.plugin_utils.records.load i
 from support.campaigns import make_plan, make_variant, make_workload
 from support.hosts import STATE
 
-OPTIONS = {"reconnect": False, "metric": "tps", "rate": None, "seconds": 10, "server": {"writes": False}}
+OPTIONS = {"clients": 8, "reconnect": False, "metric": "tps", "rate": None, "seconds": 10, "server": {"writes": False}}
 OUTPUT = """transaction type: <builtin: select only>
 duration: 10 s
 number of transactions actually processed: 1000

@@ -11,6 +11,7 @@ from ...model.errors import Refused
 from ...model.plan import Workload
 from ...model.secrets import Secrets, is_secret, revealed
 from ...model.server import Ask, Capacity, Instance, Server, Site, Standing
+from ...model.settings import section
 from ...model.steps import call
 from .. import lifecycle
 from . import instance as arangodb
@@ -20,7 +21,7 @@ NAME = "arangodb"
 
 
 def check(site: Site, workloads: list[Workload], ask: Ask) -> tuple[Host, list[str]]:
-    package = site.settings["bench_arangodb"]
+    package = section(site.settings, "arangodb")
     name = arangodb.package_name(package)
     request = {"package": name, "port": package["port"], "dedicated": site.settings["bench_dedicated_host"]}
     problems: list[str] = ask("perflab.mitigations.arangodb_check", {**request, "work": site.work})["problems"]
@@ -41,7 +42,7 @@ def _file_problems(package: dict[str, Any]) -> list[str]:
 
 
 def find(site: Site, workloads: list[Workload], ask: Ask) -> Host:
-    package = site.settings["bench_arangodb"]
+    package = section(site.settings, "arangodb")
     request = {
         "work": site.work,
         "folder": site.data_folder(NAME),
@@ -61,7 +62,7 @@ def instance(host: Host, workload: Workload) -> Instance:
 
 
 def standing(host: Host, site: Site, capacity: Capacity, options: dict[str, Any], secrets: Secrets) -> Standing:
-    package = site.settings["bench_arangodb"]
+    package = section(site.settings, "arangodb")
     settings = package.get("settings") or {}
     if problems := arangodb.instance_problems(options["engine"], settings, arangodb.stated_version(package)):
         raise Refused(*(f"arangodb_{problem}" for problem in problems))

@@ -12,7 +12,7 @@ from typing import Any, TypedDict
 
 from ...model.errors import Refused
 from ...model.server import Capacity
-from ...model.settings import Settings
+from ...model.settings import Settings, section
 from . import config
 from .config import GB, MB
 
@@ -77,7 +77,7 @@ class ServerPlanner:
     clients: int
 
     def __post_init__(self) -> None:
-        campaign = self.settings.get("bench_postgresql") or {}
+        campaign = section(self.settings, "postgresql")
         version = campaign.get("version")
         if version and not re.fullmatch(r"9\.[56]|[1-9]\d", str(version)):
             raise Refused(f"bench_postgresql.version: {version} is not a major version from 9.5 on, such as 17")
@@ -88,7 +88,7 @@ class ServerPlanner:
 
     @cached_property
     def own(self) -> dict[str, str]:
-        return config.own_settings(self.settings.get("bench_postgresql") or {}, self.options.get("settings") or {})
+        return config.own_settings(section(self.settings, "postgresql"), self.options.get("settings") or {})
 
     @cached_property
     def effective(self) -> dict[str, str]:

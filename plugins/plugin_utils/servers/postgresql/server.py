@@ -7,7 +7,7 @@ from typing import Any, cast
 from ...model.plan import Workload
 from ...model.secrets import STAND_IN, Secrets, revealed
 from ...model.server import Ask, Capacity, Instance, Server, Site, Standing
-from ...model.settings import Settings
+from ...model.settings import Given, section
 from . import config, loading
 from .instance import NAME, Host, for_trial, pristine, server_settings
 from .planner import INSTANCE_DATA, ServerPlanner, Setup
@@ -16,13 +16,13 @@ ON = ("on", "true", "yes", "1")
 
 
 def check(site: Site, workloads: list[Workload], ask: Ask) -> tuple[Host, list[str]]:
-    section = site.settings["bench_postgresql"]
+    chosen = section(site.settings, "postgresql")
     own = {each["name"]: each["options"]["server"]["own"] for each in workloads}
-    own = own or {"": config.own_settings(section, {})}
+    own = own or {"": config.own_settings(chosen, {})}
     request = {
         "data_dir": site.work,
         "dedicated": site.settings["bench_dedicated_host"],
-        **{key: section[key] for key in ("bin_dir", "version", "source") if section.get(key)},
+        **{key: chosen[key] for key in ("bin_dir", "version", "source") if chosen.get(key)},
         "settings": {name: {k: v for k, v in each.items() if not STAND_IN.search(v)} for name, each in own.items()},
     }
     found = ask("perflab.mitigations.postgresql_probe", request)["found"]
@@ -41,8 +41,8 @@ def _lacks_huge_pages(setup: Setup, host: Host, site: Site) -> bool:
 
 
 def find(site: Site, workloads: list[Workload], ask: Ask) -> Host:
-    section = site.settings["bench_postgresql"]
-    request = {key: section.get(key) or "" for key in ("bin_dir", "version")}
+    own = section(site.settings, "postgresql")
+    request = {key: own.get(key) or "" for key in ("bin_dir", "version")}
     return cast(
         Host, ask("servers.postgresql.probe.find", {"work": site.work, "folder": site.data_folder(NAME), **request})
     )
@@ -52,9 +52,9 @@ def instance(host: Host, workload: Workload) -> Instance:
     return for_trial(host, workload["options"]["server"])
 
 
-def secrets(settings: Settings) -> Secrets:
+def secrets(settings: Given) -> Secrets:
     found: Secrets = {}
-    config.file_settings(settings["bench_postgresql"], found)
+    config.file_settings(section(settings, "postgresql"), found)
     return found
 
 

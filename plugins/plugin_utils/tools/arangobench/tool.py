@@ -9,7 +9,7 @@ from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun
 from ...model.server import Capacity
-from ...model.settings import Settings
+from ...model.settings import Settings, section
 from ...model.steps import ClientSteps, Step, call
 from ...model.tool import Resolved, Tool
 from ...servers.arangodb import instance as arangodb
@@ -27,7 +27,7 @@ BRIEF_REQUESTS = 100  # for each thread
 
 
 def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> Resolved:
-    package = settings["bench_arangodb"]
+    package = section(settings, "arangodb")
     version = arangodb.stated_version(package)
     chosen = (package.get("settings") or {}) | options["settings"]
     problems = cases.problems(options, version) + arangodb.instance_problems(options["engine"], chosen, version)

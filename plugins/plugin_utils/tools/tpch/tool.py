@@ -15,7 +15,7 @@ from ...model.measurement import Measurement
 from ...model.plan import Workload
 from ...model.record import RawRun, StepResult
 from ...model.server import Capacity, Load, Site
-from ...model.settings import Settings
+from ...model.settings import Settings, section
 from ...model.steps import ClientSteps, Step
 from ...model.tool import Resolved, Tool
 from ...model.user_files import read_text
@@ -46,7 +46,7 @@ def resolve(options: dict[str, Any], settings: Settings, capacity: Capacity) -> 
     misfits = planner.misfits()
     if data["kind"] == "tpch":
         try:
-            suite.generator((settings.get("bench_tpch") or {}).get("generator"))
+            suite.generator(section(settings, "tpch").get("generator"))
         except Refused as missing:
             misfits += missing.problems
     query_seconds = min(0.05 + SECONDS_PER_QUERY_AND_UNIT * data["bytes"] / UNIT_BYTES, timeout)
@@ -91,7 +91,7 @@ def load(workload: Workload, host: Host, site: Site) -> Load | None:
 
 
 def _generator(site: Site) -> str | None:
-    return site.settings["bench_tpch"].get("generator") or None
+    return section(site.settings, "tpch").get("generator") or None
 
 
 def brief(workload: Workload) -> Workload:
