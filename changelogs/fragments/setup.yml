@@ -6,6 +6,8 @@ breaking_changes:
   - The study presets no longer warm up where their studies did not, and ``2ndquadrant`` uses its study's
     ``shared_buffers``, checkpoints, ``work_mem`` and serial query plans, which need PostgreSQL 9.6 or later.
     Do not compare their results with those of earlier releases.
+  - The ``read_write`` workload of ``last_update`` is ``simple-update`` with ``synchronous_commit`` off, like the default
+    one. For the former workload, give ``mode`` as ``tpcb-like`` in your own ``bench_workloads``.
 bugfixes:
   - "``bench_postgresql.source: pgdg`` no longer enables the repository or disables EL8's ``postgresql`` module.
     On a host where an earlier release did, remove ``/etc/apt/sources.list.d/pgdg.*`` or the package

@@ -6,7 +6,7 @@ settings:
   bench_baseline: before
   bench_workloads:
     - {name: read_only, tool: pgbench, mode: select-only, seconds: 20}
-    - {name: read_write, tool: pgbench, mode: tpcb-like, seconds: 20}
+    - {name: read_write, tool: pgbench, mode: simple-update, seconds: 20, settings: {synchronous_commit: "off"}}
 notes: []
 cases:
   - when: microcode_compared
