@@ -15,6 +15,7 @@ bugfixes:
   - The ``previous`` kernel is always of the running kernel's flavour, also for ``+debug``, ``+rt``, ``+64k`` and UEK.
   - Restoring leaves the files that others added to an unpacked kernel's folders, and gives back a folder of modules
     that was set aside even if that kernel was installed in the meantime.
+  - Undoing the pins of the role ``packages`` no longer deletes the kernels and microcode of an unfinished campaign.
   - A package that a pin added is removed and no longer purged, so its settings and data stay.
   - A data device that has since been given a partition table is neither formatted nor wiped.
   - The lab refuses a guest's folder that it did not make, instead of deleting it.

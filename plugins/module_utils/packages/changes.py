@@ -3,6 +3,7 @@
 A campaign and the role used alone keep separate records, so that a campaign's restore leaves a standing pin alone.
 """
 
+import glob
 import hashlib
 import json
 import os
@@ -28,13 +29,16 @@ def package_manager() -> PackageManager:
     raise HostError("kernels and packages can be chosen only on Debian, Ubuntu and the Red Hat family.")
 
 
-def missing_sources(home: str, variants: List[Dict[str, Any]], pins: Dict[str, Any], alone: bool) -> List[Any]:
-    """The packages given as a file or URL that the role has yet to bring, each with its `dest`."""
+def missing_sources(
+    home: str, variants: List[Dict[str, Any]], pins: Dict[str, Any], alone: bool
+) -> Dict[str, List[Dict[str, str]]]:
+    """The packages that the role has yet to bring, by `file` and by `url`, each with its `dest`."""
     wanted = [*pins.values(), *(item for v in variants for item in (v["kernel"], *v["packages"].values()))]
     folder = _folder(home, alone)
     sources = {source_path(folder, item, package_manager()): item for item in wanted if isinstance(item, dict)}
     os.makedirs(folder, exist_ok=True)
-    return [{**source, "dest": path} for path, source in sources.items() if not os.path.exists(path)]
+    missing = [{**source, "dest": path} for path, source in sources.items() if not os.path.exists(path)]
+    return {kind: [source for source in missing if source.get(kind)] for kind in ("file", "url")}
 
 
 def prepare(home: str, variants: List[Dict[str, Any]], pins: Dict[str, Any]) -> str:
@@ -72,18 +76,22 @@ def pin(home: str, pins: Dict[str, Any]) -> str:
 def restore(home: str, alone: bool) -> str:
     """Undoes pin or prepare. Returns the differences that remain, as JSON."""
     folder = _folder(home, alone)
-    differences: List[str] = []
-    if os.path.exists(Record.path(folder)):
-        record = Record(folder, package_manager())
-        _begin_boot_change(record)
+    if not os.path.exists(Record.path(folder)):
+        # Nothing was changed, and without the record only the files that were brought are known to be ours.
+        for path in glob.glob(os.path.join(glob.escape(folder), "[0-9a-f]" * 64 + ".*")):
+            files.remove(path)
+        kernel_images.remove_if_empty(folder)
+        return json.dumps([])
+    record = Record(folder, package_manager())
+    _begin_boot_change(record)
+    if not alone:
         kernel_images.remove_all(record)
-        pinning.put_back(record, shielded=bool(record.data["boot"]))
-        differences = record.differences() + _put_back_boot_files(record)
-        if pinning.unfinished(record):
-            return json.dumps(differences)
-        # First, so that a power cut cannot leave a record without its files.
+    pinning.put_back(record, shielded=bool(record.data["boot"]))
+    differences = record.differences() + _put_back_boot_files(record)
+    if not pinning.unfinished(record):
+        # The record goes first, so that a power cut cannot leave it without its files.
         files.remove(Record.path(folder))
-    shutil.rmtree(folder)
+        shutil.rmtree(folder)
     return json.dumps(differences)
 
 

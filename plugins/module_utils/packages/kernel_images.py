@@ -65,7 +65,7 @@ def remove_all(record: Record) -> None:
     for name in os.listdir(FOLDER) if os.path.isdir(FOLDER) else []:
         if name in made or re.fullmatch(r"microcode-[0-9a-f]{12}\.cpio", name):
             files.remove(os.path.join(FOLDER, name))
-    _remove_if_empty(FOLDER)
+    remove_if_empty(FOLDER)
     for release in unpacked:
         _remove(record, release)
 
@@ -149,7 +149,7 @@ def _remove(record: Record, release: str) -> None:
         for name in _our_entries(modules, aside, before):
             _remove_entry(os.path.join(modules, name))
     files.remove(os.path.join(modules, _MARK))
-    _remove_if_empty(modules)
+    remove_if_empty(modules)
     if os.path.exists(aside):
         _move_back(aside, modules)
 
@@ -178,7 +178,7 @@ def _move_back(aside: str, path: str) -> None:
     if _is_folder(aside) and _is_folder(path):
         for name in os.listdir(aside):
             _move_back(os.path.join(aside, name), os.path.join(path, name))
-        _remove_if_empty(aside)
+        remove_if_empty(aside)
     elif not _is_folder(aside):
         files.remove(aside)
 
@@ -194,6 +194,6 @@ def _remove_entry(path: str) -> None:
         files.remove(path)
 
 
-def _remove_if_empty(folder: str) -> None:
+def remove_if_empty(folder: str) -> None:
     with contextlib.suppress(OSError):
         os.rmdir(folder)

@@ -20,10 +20,9 @@
     src: "{{ __packages_source.file | expanduser | realpath }}"
     dest: "{{ __packages_source.dest }}"
     mode: "0644"
-  loop: "{{ __packages_missing.value }}"
+  loop: "{{ __packages_missing.value.file }}"
   loop_control:
     loop_var: __packages_source
-  when: __packages_source.file | default('', true) | length > 0
 
 - name: Download package files
   ansible.builtin.get_url:
@@ -31,7 +30,6 @@
     checksum: sha256:{{ __packages_source.sha256 }}
     dest: "{{ __packages_source.dest }}"
     mode: "0644"
-  loop: "{{ __packages_missing.value }}"
+  loop: "{{ __packages_missing.value.url }}"
   loop_control:
     loop_var: __packages_source
-  when: __packages_source.url | default('', true) | length > 0

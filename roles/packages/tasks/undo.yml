@@ -12,17 +12,23 @@
       alone: "{{ __packages_alone }}"
   register: __packages_recorded
 
-- name: Put back what the record lists, and compare
-  perflab.mitigations.steps:
-    steps:
-      - name: restore
-        call: packages.changes.restore
-        args:
-          alone: "{{ __packages_alone }}"
-        timeout: 7200
-  register: __packages_restored
-  when: __packages_recorded.value
-
-- name: Keep the differences
+- name: Start with no differences
   ansible.builtin.set_fact:
-    packages_differences: "{{ __packages_restored.steps[0].output | from_json if __packages_recorded.value else [] }}"
+    packages_differences: []
+
+- name: Undo the recorded changes
+  when: __packages_recorded.value
+  block:
+    - name: Put back what the record lists, and compare
+      perflab.mitigations.steps:
+        steps:
+          - name: restore
+            call: packages.changes.restore
+            args:
+              alone: "{{ __packages_alone }}"
+            timeout: 7200
+      register: __packages_restored
+
+    - name: Keep the differences
+      ansible.builtin.set_fact:
+        packages_differences: "{{ __packages_restored.steps[0].output | from_json }}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from ansible_collections.perflab.mitigations.plugins.module_utils.packages import apt, kernel_images
+from ansible_collections.perflab.mitigations.plugins.module_utils.packages import apt, changes, kernel_images
 from ansible_collections.perflab.mitigations.plugins.module_utils.packages import record as package_record
 
 RELEASE = "6.1.0-9-amd64"
@@ -113,3 +113,30 @@ def test_a_kernel_installed_since_keeps_its_modules_and_gets_back_the_hosts_own(
         f"{RELEASE}/modules.dep": "theirs",
         f"{RELEASE}/updates/dkms/own.ko": "theirs",
     }
+
+
+def test_undoing_a_standing_pin_leaves_a_campaigns_boot_files(host, tmp_path, monkeypatch):
+    monkeypatch.setattr(changes, "package_manager", lambda: host)
+    monkeypatch.setattr(host, "marks", lambda: {"held": []})
+    archive = Path(kernel_images.FOLDER, "microcode-0123456789ab.cpio")
+    write(archive)
+    for folder, alone in (("pins", True), ("packages", False)):
+        assert archive.exists()
+        package_record.Record(str(tmp_path / folder), host)
+        assert changes.restore(str(tmp_path), alone) == "[]"
+        assert not (tmp_path / folder).exists()
+    assert not archive.exists()
+
+
+def test_without_a_record_only_the_packages_that_were_brought_are_removed(host, tmp_path, monkeypatch):
+    monkeypatch.setattr(changes, "package_manager", lambda: host)
+    pins = {"a": {"file": "a.deb", "url": "", "sha256": "a" * 64}, "b": {"url": "https://b/", "sha256": "b" * 64}}
+    missing = changes.missing_sources(str(tmp_path), [], pins, alone=True)
+    assert {kind: [each["sha256"][0] for each in sources] for kind, sources in missing.items()} == {
+        "file": ["a"],
+        "url": ["b"],
+    }
+    write(Path(missing["file"][0]["dest"]))
+    write(tmp_path / "pins/notes.txt")
+    changes.restore(str(tmp_path), alone=True)
+    assert [path.name for path in (tmp_path / "pins").iterdir()] == ["notes.txt"]
