@@ -28,4 +28,4 @@ bugfixes:
   - Each workload runs briefly before the first trial, so that a bad script or setting fails before any reboot.
   - Reserved huge pages now cover the server's lock tables, and the server is made to use them.
   - More than a thousand pgbench clients work, as do the default threads on PostgreSQL 9.5.
-  - ``PGOPTIONS`` and other libpq variables of your shell no longer affect the loading of data.
+  - Your ``PGOPTIONS`` and other libpq variables no longer affect the loading of data.

@@ -39,7 +39,9 @@ workload:
         - The default is 10 or the number of clients, whichever is larger, within an eighth of the memory.
       type: raw
     clients:
-      description: Concurrent sessions. The default is four for each of the server's CPUs, and at least 8. Where the sides share all CPUs, it is two for each, at most 64.
+      description:
+        - Concurrent sessions. The default is four for each of the server's CPUs, and at least 8.
+        - Where the sides share all CPUs, it is two for each, at most 64.
       type: int
     threads:
       description: pgbench's threads. The default is about one for each of the client's CPUs.
