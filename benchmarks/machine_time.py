@@ -5,6 +5,8 @@ from statistics import fmean
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.schedule import Progress
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.analysis.summary import summarize
 from ansible_collections.perflab.mitigations.plugins.plugin_utils.model.summary import DECIDED
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.planning import run_length
+from ansible_collections.perflab.mitigations.plugins.plugin_utils.tools.registry import load_tool
 from support.campaigns import run_campaign
 from support.hosts import draft
 
@@ -14,6 +16,7 @@ FIRST_RUNS, FIRST_SECONDS = 3, {"read_only": (20, 13.6), "read_write": (20, 14.8
 # A trial's noise, in percent. 2ndQuadrant's two-socket host had up to 0.3 on reads in memory, and 3 to 19 on writes
 # that waited for the disk. A read_write that does not wait is assumed to have 1, which no such host has confirmed.
 READ_NOISE, WRITE_NOISES, UNHINDERED_WRITE_NOISE = 0.3, (3, 8, 19), 1
+SECOND_NOISE = 1  # assumed, of the throughput of single seconds of reads
 DATA_EGRET = {
     "pti_pcid": (4.9, 3.7, 4.0),
     "pti_nopcid": (10.5, 7.0, 7.9),
@@ -58,10 +61,20 @@ def simulate(plan, effect, **conditions):
     return minutes, [row for campaign in campaigns for row in summarize([campaign])["comparisons"]]
 
 
+def piloted(plan):
+    """With the run lengths that the pilot would choose."""
+    trial_seconds = plan["entry_seconds"] + sum(each["setup_seconds"] for each in plan["workloads"])
+    seconds = run_length.seconds(SECOND_NOISE, trial_seconds, plan["rules"]["runs"])
+    tools = ((load_tool(each["tool"]), each) for each in plan["workloads"])
+    return plan | {
+        "workloads": [tool.with_seconds(w, seconds, SECOND_NOISE) if tool.pilot(w) else w for tool, w in tools]
+    }
+
+
 def studies():
     print(f"Machine minutes and comparisons decided, by method 1 and 2; the mean of {CAMPAIGNS} simulated campaigns")
     for study, effect in EFFECTS.items():
-        plan = draft(dedicated_host=True, **({"study": study} if study else {})).plan
+        plan = piloted(draft(dedicated_host=True, **({"study": study} if study else {})).plan)
         line = f"  {study or 'default':12} fixed {sum(Progress(plan, []).forecast()[1]) / 60:6.0f}"
         for noise in (0.5, 1):
             line += f" | {noise}% noise"
@@ -80,7 +93,7 @@ def on_two_sockets(plan, write_noise):
 
 def default_campaign():
     print("The default campaign on a noisy two-socket host (target: 2.5 times less, with read_only no wider)")
-    plan = draft(dedicated_host=True).plan | {"method": 2}
+    plan = piloted(draft(dedicated_host=True).plan)
     first = plan | {"method": 1, "rules": plan["rules"] | {"runs": FIRST_RUNS}}
     first["workloads"] = [
         each | dict(zip(("run_seconds", "setup_seconds"), FIRST_SECONDS[each["name"]], strict=True))
