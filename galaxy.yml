@@ -29,4 +29,5 @@ build_ignore:
   - requirements/dev.*
   - results
   - scripts
-  - tests
+  - tests/[!s]*
+  - tests/support

@@ -52,7 +52,7 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_start(self, host: Any, task: Any) -> None:
         # Ansible looks for results a thousand times a second, which takes CPU time from a benchmark on this machine.
-        resting = task.action in ("perflab.mitigations.trial", "perflab.mitigations._trial")
+        resting = task.action == "perflab.mitigations._trial" and task.args.get("stage") == "measure"
         constants.DEFAULT_INTERNAL_POLL_INTERVAL = RESTING_POLL_SECONDS if resting else self._poll_seconds
 
     def v2_runner_on_ok(self, result: Any) -> None:

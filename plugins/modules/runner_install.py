@@ -6,7 +6,7 @@ DOCUMENTATION = r"""
 module: runner_install
 short_description: Install the collection's host-side code
 description:
-  - Makes the work folder, and puts the code that M(perflab.mitigations.agent) calls beside the host's records.
+  - Makes the work folder, and puts the code that the roles calls beside the host's records.
 author: perflab.mitigations maintainers (!UNKNOWN)
 options:
   dedicated:

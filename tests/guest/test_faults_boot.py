@@ -42,7 +42,7 @@ def stage_and_restore(number):
         {"perflab.mitigations._boot_entry": entry},
         {"raw": f"grub-script-check /boot/grub/custom.cfg && grep -F a={number}=b /boot/grub/custom.cfg"},
         {"include_role": {"name": "perflab.mitigations.grub", "tasks_from": "leave"}},
-        {"perflab.mitigations.agent": {"call": "boot.default_boot.verify", "args": {"forget": False}}},
+        {"perflab.mitigations._agent": {"call": "boot.default_boot.verify", "args": {"forget": False}}},
     ]
 
 

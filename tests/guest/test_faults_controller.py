@@ -3,8 +3,9 @@
 import shutil
 
 import pytest
-from support.faults import DEFAULT, NO_SMT, NOPTI, Victim, campaign, first_release
+from support.faults import DEFAULT, NO_SMT, NOPTI, Victim, campaign
 from support.lab import wait_for
+from support.released import checkout
 
 
 def test_killed_in_a_fetch_and_resumed_from_the_hosts_copy(lab, victim):
@@ -42,7 +43,7 @@ def test_a_runtime_switch_is_not_left_set_either(lab, victim):
 
 @pytest.mark.slow
 def test_what_the_first_release_left_is_restored_and_resumed_without_its_secrets(lab, guest):
-    old = first_release(lab.folder / "old")
+    old = checkout(lab.folder / "old")
     guest.reboot_with("rd.iscsi.password=hunter2")
     victim = Victim(lab, guest)
     common = {"bench_cmdline": ["cifspass=opensesame"]}

@@ -54,7 +54,7 @@ def run_campaign(collections, empty, bin_folder=BIN):
 def test_the_tarball_holds_only_the_product(installed):
     assert {path.name for path in (installed / INSIDE).iterdir()} == {
         *("CHANGELOG.rst", "FILES.json", "LICENSE", "MANIFEST.json", "README.md"),
-        *("changelogs", "docs", "inventories", "meta", "playbooks", "plugins", "requirements", "roles"),
+        *("changelogs", "docs", "inventories", "meta", "playbooks", "plugins", "requirements", "roles", "tests"),
     }
     needs = yaml.safe_load((installed / INSIDE / "meta/execution-environment.yml").read_text())["dependencies"]
     assert "scipy" in (installed / INSIDE / needs["python"]).read_text()

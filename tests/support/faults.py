@@ -1,12 +1,9 @@
 """A small campaign on a guest, ways to disturb it at an exact point, and what must hold afterwards."""
 
 import json
-import subprocess
 
-import pytest
-from support.lab import REPO, wait_for
+from support.lab import wait_for
 
-FIRST_RELEASE = "8aa1bd3"
 DEFAULT = {"name": "default"}
 NOPTI = {"name": "nopti", "cmdline": ["nopti"]}
 NO_SMT = {"name": "no_smt", "runtime": {"smt": "off"}}
@@ -41,16 +38,6 @@ def campaign(*variants, rounds=1, **settings):
         "bench_max_rounds": rounds,
         **settings,
     }
-
-
-def first_release(folder):
-    """A checkout of release 0.1.0, to leave real old state with."""
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=REPO, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this checkout lacks the history")
-    folder.mkdir()
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return folder
 
 
 class Victim:

@@ -132,7 +132,7 @@ class Loop:
             self.remote.call("agent.archive.keep", {"campaign": self.plan["id"], "records": [record]})
         self._keep(record)
         if lost:
-            raise Unreachable(f"the host was lost in the variant {record['variant']}: {failure}")
+            raise Unreachable(f"the campaign cannot go on in the variant {record['variant']}: {failure}")
 
     def _keep(self, record: Record) -> None:
         trial = judge.trial(self.plan, record)

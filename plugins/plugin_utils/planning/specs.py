@@ -12,6 +12,7 @@ from ..kernel.cmdline import as_text
 from ..model.errors import Refused
 
 Options = dict[str, dict[str, Any]]
+_SCALARS = {"int": "a whole number", "float": "a number", "bool": "true or false"}
 
 
 def nearest(word: str, valid: Iterable[str]) -> str:
@@ -68,5 +69,11 @@ def _problems(key: str, value: Any, options: Options) -> Iterator[str]:
         yield f"must be a single value, not {value!r}"
     elif kind in ("int", "float") and isinstance(value, bool) and "choices" not in spec:
         yield f"must be a number, not {as_text(value, key)}"
+    elif kind in _SCALARS and not _converts(value, kind):
+        yield f"must be {_SCALARS[kind]}, not {value!r}"
     elif kind == "str" and "choices" in spec and as_text(value, key) not in spec["choices"]:
         yield f"{as_text(value, key)} is not valid; {nearest(as_text(value, key), map(str, spec['choices']))}"
+
+
+def _converts(value: Any, kind: str) -> bool:
+    return not ArgumentSpecValidator({"value": {"type": kind}}).validate({"value": value}).error_messages

@@ -1,6 +1,6 @@
 ---
 - name: Look for the unpacked package
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: servers.arangodb.package.locate
     args:
       work: "{{ runner_host.work }}"
@@ -26,7 +26,7 @@
       when: workloads_section.url is string
 
     - name: Verify and unpack the package
-      perflab.mitigations.agent:
+      perflab.mitigations._agent:
         call: servers.arangodb.package.unpack
         args:
           archive: "{{ __arangodb_place.value.archive }}"

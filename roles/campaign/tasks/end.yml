@@ -14,7 +14,7 @@
       when: campaign_settings.bench_remove_data
       block:
         - name: Remove the data
-          perflab.mitigations.agent:
+          perflab.mitigations._agent:
             call: system.places.remove_data
             args:
               data: "{{ runner_host.data }}"

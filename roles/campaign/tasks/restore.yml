@@ -1,6 +1,6 @@
 ---
 - name: End a trial that is still running, and any server of ours
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: agent.runner.clear
     args:
       work: "{{ runner_host.work }}"
@@ -28,7 +28,7 @@
         tasks_from: restore
 
 - name: Compare the host with its record
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: boot.default_boot.verify
     args:
       forget: "{{ __campaign_recovering is defined }}"

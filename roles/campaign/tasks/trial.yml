@@ -13,6 +13,7 @@
           ansible.builtin.include_role:
             name: perflab.mitigations.grub
             tasks_from: enter
+            rolespec_validate: false  # planning has checked these, and it would cost each trial a task
           vars:
             grub_cmdline: "{{ __campaign_step.attempt.variant.cmdline }}"
             grub_cmdline_remove: "{{ __campaign_step.attempt.variant.cmdline_remove }}"

@@ -1,6 +1,6 @@
 ---
 - name: Take our entry out of GRUB
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: boot.default_boot.leave
     args:
       seconds: "{{ grub_reboot_timeout }}"

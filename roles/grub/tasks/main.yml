@@ -42,7 +42,7 @@
           ansible.builtin.include_tasks: leave.yml
 
         - name: Compare the host with its record
-          perflab.mitigations.agent:
+          perflab.mitigations._agent:
             call: boot.default_boot.verify
             args: {forget: false}
           register: __grub_verified

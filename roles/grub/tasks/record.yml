@@ -1,6 +1,6 @@
 ---
 - name: Record the default boot, and install the deadline
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: boot.default_boot.record
     args:
       python: "{{ runner_host.python }}"

@@ -1,6 +1,6 @@
 ---
 - name: Look for the controller's tools and the image
-  perflab.mitigations.lab_guest:
+  perflab.mitigations._lab_guest:
     state: checked
   register: __lab_checked
 

@@ -3,7 +3,7 @@
   # Even a dry run needs a guest to look at.
   check_mode: false
   module_defaults:
-    perflab.mitigations.lab_guest:
+    perflab.mitigations._lab_guest:
       home: "{{ lab_home }}"
       name: "{{ lab_name }}"
       port: "{{ lab_port }}"
@@ -16,6 +16,6 @@
       when: lab_state == 'started'
 
     - name: Start or stop the guest
-      perflab.mitigations.lab_guest:
+      perflab.mitigations._lab_guest:
         state: "{{ lab_state }}"
       register: lab_result

@@ -19,7 +19,7 @@
         __packages_alone: true
 
     - name: Save the originals, then install and hold the pins
-      perflab.mitigations.steps:
+      perflab.mitigations._steps:
         steps:
           - name: pin
             call: packages.changes.pin

@@ -5,7 +5,7 @@
     __packages_alone: false
 
 - name: Install the pins, and make each variant's kernel and microcode bootable
-  perflab.mitigations.steps:
+  perflab.mitigations._steps:
     steps:
       - name: prepare
         call: packages.changes.prepare

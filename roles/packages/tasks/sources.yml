@@ -6,7 +6,7 @@
     runner_dedicated: true
 
 - name: List the package files that the host lacks
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: packages.changes.missing_sources
     args:
       variants: "{{ packages_variants }}"

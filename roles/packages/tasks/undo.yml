@@ -6,7 +6,7 @@
     runner_dedicated: true
 
 - name: Look for a record of changed packages
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: packages.changes.has_record
     args:
       alone: "{{ __packages_alone }}"
@@ -20,7 +20,7 @@
   when: __packages_recorded.value
   block:
     - name: Put back what the record lists, and compare
-      perflab.mitigations.steps:
+      perflab.mitigations._steps:
         steps:
           - name: restore
             call: packages.changes.restore

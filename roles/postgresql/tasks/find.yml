@@ -1,6 +1,6 @@
 ---
 - name: Find the binaries
-  perflab.mitigations.agent:
+  perflab.mitigations._agent:
     call: servers.postgresql.probe.probe
     args:
       work: "{{ runner_host.work }}"

@@ -6,7 +6,7 @@
   when: not __postgresql_from_pgdg
 
 - name: Install the PostgreSQL project's packages, without enabling its repository
-  perflab.mitigations.steps:
+  perflab.mitigations._steps:
     steps:
       - name: install
         call: packages.pgdg.install_rpms

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Install the code that runs steps on the host
     description:
-      - Sets the fact C(runner_host), which the actions C(agent) and C(steps) use.
+      - Sets the fact C(runner_host), which the other roles use.
     options: &options
       runner_data_dir:
         description: The work folder. Follows C(bench_data_dir).

@@ -6,7 +6,7 @@
   when: not ansible_check_mode
   block:
     - name: Record the originals, and set huge page mode, governor and turbo
-      perflab.mitigations.agent:
+      perflab.mitigations._agent:
         call: tuning.tuning.enter
         args: &request
           settings: "{{ __tuning_settings }}"
@@ -28,7 +28,7 @@
       ansible.builtin.import_tasks: mount.yml
 
     - name: Read the tuning back
-      perflab.mitigations.agent:
+      perflab.mitigations._agent:
         call: tuning.tuning.confirm
         args: *request
       register: __tuning_confirmed

@@ -6,7 +6,7 @@
   when: tuning_data_device | length > 0 and not ansible_check_mode
   block:
     - name: Format the data device
-      perflab.mitigations.agent:
+      perflab.mitigations._agent:
         call: tuning.tuning.make_filesystem
         args:
           settings: "{{ __tuning_settings }}"

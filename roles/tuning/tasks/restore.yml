@@ -6,7 +6,7 @@
     runner_dedicated: true
 
 - name: Put the switches and sysctls back
-  perflab.mitigations.agent: &undo
+  perflab.mitigations._agent: &undo
     call: tuning.tuning.undo
     args:
       remove_data: "{{ tuning_remove_data | bool }}"
@@ -26,7 +26,7 @@
       failed_when: false
 
     - name: Check it, and wipe it if asked
-      perflab.mitigations.agent: *undo
+      perflab.mitigations._agent: *undo
       register: __tuning_released
 
 - name: Keep the differences

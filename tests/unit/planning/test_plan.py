@@ -188,3 +188,15 @@ def test_starting_afresh_never_overwrites_results(tmp_path):
     store.add("plan.json", draft().plan)
     with pytest.raises(Refused, match="never overwritten"):
         resume.stored_plan(draft().plan, store, None, resume=False)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"parallel": "x"}, "bench_parallel: must be a whole number, not 'x'"),
+        ({"dedicated_host": "maybe"}, "true or false"),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_named_in_plain_words(given, message):
+    with pytest.raises(Refused, match=message):
+        draft(**given)

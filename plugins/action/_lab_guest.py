@@ -1,5 +1,7 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Checks, starts or stops the lab's guest."""
+
 from __future__ import annotations
 
 import os

@@ -1,5 +1,6 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Runs steps in a job on the host, which outlives the connection."""
 
 from __future__ import annotations
 

@@ -1,5 +1,6 @@
 # Copyright: the perflab.mitigations maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Calls one function of module_utils on the host."""
 
 from __future__ import annotations
 
