@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-# pgbench -S -M prepared, the workload that asks most of its client, used 0.50 to 0.56 of the CPU time of a
-# server that it kept busy.
-CLIENT_TO_SERVER = 0.6
+# For each second of the server's CPU time, pgbench -M prepared used 0.50 to 0.66, with -S and with -N.
+CLIENT_TO_SERVER = 0.7
 # Two clients kept a server's CPU 67% busy, and four 99%. More only cost memory and cache.
 CLIENTS_PER_SERVER_CPU = 4
 # A margin for a single CPU, where eight were no noisier than four.

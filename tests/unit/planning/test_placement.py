@@ -34,7 +34,7 @@ def test_on_a_single_core_both_share_one_cpu_that_every_variant_has(threads, smt
     assert default(machine(1, threads=threads), smt_off) == Placement([cpu], [cpu], clients=8, threads=1)
 
 
-@pytest.mark.parametrize(("cores", "client"), [(3, 2), (4, 2), (6, 3), (8, 3), (16, 6), (32, 12), (192, 72)])
+@pytest.mark.parametrize(("cores", "client"), [(3, 2), (4, 2), (6, 3), (8, 4), (16, 7), (32, 14), (192, 80)])
 def test_the_clients_share(cores, client):
     assert default(machine(cores), False).client == list(range(client))
 
@@ -42,20 +42,20 @@ def test_the_clients_share(cores, client):
 def test_two_sockets_with_192_cpus():
     topology = machine(48, 48, threads=2)
     placed = default(topology, True)
-    assert placed.client == [*range(36), *range(96, 132)]
-    assert (len(placed.server), placed.clients, placed.threads) == (120, 504, 72)
+    assert placed.client == [*range(40), *range(96, 136)]
+    assert (len(placed.server), placed.clients, placed.threads) == (112, 480, 80)
     assert having(topology, placed.client, "node") == {0}
 
 
 def test_nodes_count_and_not_cpu_numbers():
     alternating = [{"cpu": cpu, "core": cpu, "node": cpu % 2} for cpu in range(8)]
-    assert default(alternating, False).client == [0, 2, 4]
-    assert default(machine(5, 3), False).client == [5, 6, 7]
+    assert default(alternating, False).client == [0, 2, 4, 6]
+    assert default(machine(4, 3), False).client == [4, 5, 6]
 
 
 def test_the_server_keeps_a_hybrid_cpus_large_cores():
     large = [{"cpu": cpu, "core": cpu - cpu % 2, "node": 0} for cpu in range(12)]
-    small = [{"cpu": cpu, "core": cpu, "node": 0} for cpu in range(12, 20)]
+    small = [{"cpu": cpu, "core": cpu, "node": 0} for cpu in range(12, 22)]
     assert default(large + small, False).server == list(range(12))
 
 
