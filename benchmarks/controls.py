@@ -8,7 +8,7 @@ CAMPAIGNS = 40
 SETTINGS = {
     "bench_variants": [{"name": "first"}, {"name": "second"}],
     "bench_workloads": [{"name": "read", "tool": "pgbench", "scale": 1, "seconds": 1}],
-    "bench_max_rounds": 5,
+    "bench_max_rounds": 4,
 }
 
 

@@ -15,7 +15,9 @@ bench_dedicated_host: true
 # An emulated guest is still busy with its own boot when it is first read.
 bench_max_busy_pct: 100
 bench_runs: 1
-bench_max_rounds: 3
+# Emulation makes mitigations dear, so a wide margin will do. A busy controller needs the further rounds.
+bench_margin_pct: 20
+bench_max_rounds: 16
 # The cap is in each variant rather than in bench_cmdline, so that a study, which replaces them, brings its own.
 bench_variants:
   - name: default
@@ -29,5 +31,5 @@ bench_workloads:
     tool: pgbench
     mode: select-only
     scale: 1
-    seconds: 6
-    warmup_seconds: 3
+    seconds: 4
+    warmup_seconds: 2

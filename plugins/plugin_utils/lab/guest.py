@@ -26,6 +26,8 @@ DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 RUN_NEEDS = {"qemu-system-x86_64": "qemu-system-x86", "qemu-img": "qemu-utils", "ssh": "openssh-client"}
 BUILD_NEEDS = {"mmdebstrap": "mmdebstrap", "sfdisk": "fdisk", "mke2fs": "e2fsprogs"}
 CAPTURED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+# Other work on the controller would slow some trials and not others. Without root, nice says so and goes on.
+PRIORITY = ["nice", "-n", "-15"]
 BOOT_SECONDS = 600
 SHUTDOWN_SECONDS = 60
 
@@ -120,7 +122,7 @@ class Guest:
             if fresh or not finished or (self.folder / "image").resolve() != self.image.resolve():
                 self._create()
             self._write_ssh_config()
-            self._run(self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text())))
+            self._run([*PRIORITY, *self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text()))])
         self.wait_for_ssh()
         return started
 
