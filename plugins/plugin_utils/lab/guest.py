@@ -12,6 +12,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ RUN_NEEDS = {"qemu-system-x86_64": "qemu-system-x86", "qemu-img": "qemu-utils", 
 BUILD_NEEDS = {"mmdebstrap": "mmdebstrap", "sfdisk": "fdisk", "mke2fs": "e2fsprogs"}
 CAPTURED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
 # Other work on the controller would slow some trials and not others. Without root, nice says so and goes on.
-PRIORITY = ["nice", "-n", "-15"]
+NICENESS = "-15"
 BOOT_SECONDS = 600
 SHUTDOWN_SECONDS = 60
 
@@ -122,7 +123,10 @@ class Guest:
             if fresh or not finished or (self.folder / "image").resolve() != self.image.resolve():
                 self._create()
             self._write_ssh_config()
-            self._run([*PRIORITY, *self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text()))])
+            self._run(["nice", "-n", NICENESS, *self.qemu_command(kvm=kvm_works(Path("/proc/cpuinfo").read_text()))])
+            # Where Linux shares the CPUs out between sessions, only the session's own priority counts.
+            with suppress(OSError):
+                Path("/proc", (self.folder / "qemu.pid").read_text().strip(), "autogroup").write_text(NICENESS)
         self.wait_for_ssh()
         return started
 
