@@ -3,7 +3,7 @@
 import os
 from typing import Dict, List, Optional
 
-from . import files, folders, unmarked
+from . import folders
 from .commands import HostError
 
 DEDICATED_HOME = "/var/lib/perflab"
@@ -31,7 +31,6 @@ def is_foreign(data: str) -> bool:
 
 
 def make(where: Dict[str, str], dedicated: bool) -> None:
-    """Make the folders, and mark those of release 0.1.0 that prove to be ours."""
     if not dedicated:
         for folder in (each for each in where.values() if os.path.lexists(each)):
             # We run code from here, and anyone could have made a folder under /var/tmp.
@@ -40,24 +39,15 @@ def make(where: Dict[str, str], dedicated: bool) -> None:
         folders.claim(where["home"])
     for folder in where.values():
         os.makedirs(folder, exist_ok=True)
-    stamp = os.path.join(where["work"], unmarked.STAMP)
-    if os.path.exists(stamp):
-        for folder in _ours(where["data"]):
-            folders.claim(folder)
-        files.remove(stamp)
 
 
 def remove_data(data: str) -> Dict[str, bool]:
     if os.path.ismount(data):
         raise HostError(f"{data} is still mounted, and was not removed")
-    ours = _ours(data)
+    ours = list(filter(folders.is_ours, (os.path.join(data, name) for name in os.listdir(data))))
     for folder in ours:
         folders.remove(folder)
     left = strangers(data)
     if left:
         raise HostError(f"bench_remove_data: these are not ours, and were left: {', '.join(left[:10])}")
     return {"changed": bool(ours)}
-
-
-def _ours(data: str) -> List[str]:
-    return list(filter(folders.is_ours, (os.path.join(data, name) for name in os.listdir(data))))

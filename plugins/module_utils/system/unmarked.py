@@ -7,7 +7,7 @@ from typing import Callable, Dict
 
 from . import files
 
-STAMP = "data.perflab"  # beside data, which it could outlive
+STAMP = "data.perflab"  # beside data, which it could outlive: alone it proves nothing
 
 
 def was_made_by_us(folder: str) -> bool:

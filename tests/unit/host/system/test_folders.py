@@ -82,7 +82,6 @@ def test_a_work_folder_of_the_first_release_is_adopted(tmp_path):
     )
     assert not places.is_foreign(str(tmp_path / "data"))
     places.make(places.places(False, str(tmp_path)), dedicated=False)
-    assert not (tmp_path / "data.perflab").exists()
     assert all(folders.is_ours(str(tmp_path / name)) for name in ("home", "pg", "arangodb"))
     assert places.remove_data(str(tmp_path / "data")) == {"changed": True}
     assert listing(tmp_path / "data") == []
