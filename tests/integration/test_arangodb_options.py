@@ -34,8 +34,8 @@ def test_the_double_knows_only_real_options(samples, tmp_path, series):
 
 @pytest.mark.parametrize("series", VERSIONS)
 def test_a_test_case_is_accepted_exactly_where_it_exists(samples, series):
-    specs = yaml.safe_load((REPO / "roles/arangobench/meta/argument_specs.yml").read_text())["argument_specs"]
-    offered = set(specs["workload"]["options"]["test_case"]["choices"])
+    keys = yaml.safe_load((REPO / "plugins/plugin_utils/tools/arangobench/keys.yml").read_text())
+    offered = set(keys["workload"]["options"]["test_case"]["choices"])
     plain = {"requests": 1, "concurrency": 1, "batch_size": 0, "async": False}
     accepted = {case for case in offered if not cases.problems(plain | {"test_case": case}, VERSIONS[series])}
     real = re.findall(r'"(.+?)"', real_options(samples, "arangobench", series)["test-case"]["values"])
