@@ -11,7 +11,7 @@ def test_an_installation_creates_no_cluster(lab, guest):
     guest.ssh("DEBIAN_FRONTEND=noninteractive apt-get purge --yes 'postgresql*' python3-psycopg2")
     guest.ssh("rm -rf /etc/postgresql-common")
     refusal = lab.run_tasks(PROVIDE, succeeds=False, bench_dedicated_host=False)
-    assert "bench_postgresql.bin_dir" in refusal
+    assert "postgresql_bin_dir" in refusal
     assert "psycopg2" in refusal
 
     lab.run_tasks(PROVIDE)

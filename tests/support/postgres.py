@@ -22,7 +22,8 @@ CAPACITY = Capacity(memory_bytes=1 << 30, cpus=2)
 
 def workload(name, tool="pgbench", campaign=None, **options):
     given = settings.validate({"bench_postgresql": campaign or {}, "bench_runs": 1})
-    return {"name": name, "tool": tool, "options": load_tool(tool).resolve(options, given, CAPACITY).options}
+    resolved = load_tool(tool).resolve(options, given, CAPACITY)
+    return {"name": name, "tool": tool, "options": resolved.options, "setup_seconds": resolved.setup_seconds}
 
 
 class Bench:

@@ -43,7 +43,7 @@ class Request:
     judge_hosts: bool = True
     compare: Path | None = None
     source: Path | None = None
-    import_choices: Choices = field(default_factory=lambda: Choices())
+    import_choices: Choices = field(default_factory=Choices)
 
 
 def names_to_read(names: list[str]) -> list[str]:
