@@ -46,7 +46,7 @@ def test_a_refusal_is_plain_and_comes_before_any_change(start, variables, change
 
 
 def test_a_killed_controller_writes_no_more_and_damaged_files_block_nothing(start, tmp_path, variables):
-    variables.update(bench_workloads=[WORKLOAD | {"seconds": 3}])
+    variables.update(bench_workloads=[WORKLOAD | {"seconds": 3}], bench_interleave=False)
     here, on_host = tmp_path / "results/latest/hosts/here", Path(variables["bench_data_dir"], "home")
     first = start()
     first.wait_for(lambda: list(here.glob("trials/*.json")))

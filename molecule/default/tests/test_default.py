@@ -28,5 +28,7 @@ def test_each_report_names_the_variant(host, name):
 
 
 def test_the_data_is_loaded_once_and_no_server_is_left(host):
-    assert len(host.check_output("find %s -path '*/pgbench-*/global/pg_control'", SCRATCH).splitlines()) == 1
+    clusters = host.check_output("find %s -path '*/pgbench-*/global/pg_control'", SCRATCH).splitlines()
+    # The second variant takes its turns on a copy.
+    assert sorted(".turn1/" in path for path in clusters) == [False, True]
     assert host.check_output("find %s -name postmaster.pid", SCRATCH) == ""
