@@ -116,17 +116,19 @@ def measure(contender, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="of two trials each (default: 3)")
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--only-releases", action="store_true", help="leave out the plain playbook and the script")
+    arguments = parser.parse_args()
 
     phases = ["reboot", "benchmark", "overhead", "whole"]
     print(f"Median seconds a trial, in the lab guest\n{'':8}" + "".join(f"{phase:>11}" for phase in phases))
     seconds = {}
-    for contender in (ours, released, plain, bare):
-        row = seconds[contender] = measure(contender, rounds)
+    for contender in (ours, released) if arguments.only_releases else (ours, released, plain, bare):
+        row = seconds[contender] = measure(contender, arguments.rounds)
         print(f"{contender.__name__:8}" + "".join(f"{row[phase]:11.1f}" for phase in phases), flush=True)
-    print(f"Overhead, plain playbook / ours: {seconds[plain]['overhead'] / seconds[ours]['overhead']:.2f}")
     print(f"Overhead, ours / the first release: {seconds[ours]['overhead'] / seconds[released]['overhead']:.2f}")
-    print(f"Whole trial, ours / bare script: {seconds[ours]['whole'] / seconds[bare]['whole']:.2f}")
+    if not arguments.only_releases:
+        print(f"Overhead, plain playbook / ours: {seconds[plain]['overhead'] / seconds[ours]['overhead']:.2f}")
+        print(f"Whole trial, ours / bare script: {seconds[ours]['whole'] / seconds[bare]['whole']:.2f}")
 
 
 if __name__ == "__main__":

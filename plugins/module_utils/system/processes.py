@@ -44,7 +44,11 @@ Identity = Dict[str, str]  # start times, by process id
 
 
 def everyone() -> Dict[int, Process]:
-    found = {int(name): find(name) for name in os.listdir("/proc") if name.isdigit()}
+    """Without the kernel's threads, where it lists them: on a large host they are most of /proc."""
+    names = {name for name in os.listdir("/proc") if name.isdigit()}
+    if files.read_value("/proc/2/comm") == "kthreadd":
+        names -= set(files.read_value("/proc/2/task/2/children").split())
+    found = {pid: find(pid) for pid in sorted(map(int, names))}
     return {pid: process for pid, process in found.items() if process}
 
 
