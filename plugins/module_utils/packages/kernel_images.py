@@ -147,7 +147,7 @@ def _remove(record: Record, release: str) -> None:
         if not before["config"]:
             files.remove(_CONFIG.format(release))
         for name in _our_entries(modules, aside, before):
-            _remove_entry(os.path.join(modules, name))
+            files.remove_tree(os.path.join(modules, name))
     files.remove(os.path.join(modules, _MARK))
     remove_if_empty(modules)
     if os.path.exists(aside):
@@ -185,13 +185,6 @@ def _move_back(aside: str, path: str) -> None:
 
 def _is_folder(path: str) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)
-
-
-def _remove_entry(path: str) -> None:
-    if _is_folder(path):
-        shutil.rmtree(path)
-    else:
-        files.remove(path)
 
 
 def remove_if_empty(folder: str) -> None:

@@ -77,3 +77,11 @@ def _publish(path: str, text: str, mode: int, place: Callable[[str, str], None])
     descriptor = os.open(folder, os.O_RDONLY)
     os.fsync(descriptor)
     os.close(descriptor)
+
+
+def remove_tree(path: str) -> None:
+    """A link is removed, and not followed."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    else:
+        remove(path)

@@ -2,7 +2,6 @@
 
 import os
 import pwd
-import shutil
 from typing import Optional
 
 from . import files, unmarked
@@ -57,7 +56,7 @@ def remove(folder: str) -> None:
     claim(folder)
     # The mark goes last, so that a removal that was cut short can be finished.
     for name in sorted(os.listdir(folder), key=MARK.__eq__):
-        _remove(os.path.join(folder, name))
+        files.remove_tree(os.path.join(folder, name))
     os.rmdir(folder)
 
 
@@ -65,14 +64,7 @@ def remove_inside(path: str) -> None:
     """Remove one entry of a folder of ours."""
     if os.path.lexists(path) and is_ours(os.path.dirname(path)):
         _refuse_mounts(path)
-        _remove(path)
-
-
-def _remove(path: str) -> None:
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    else:
-        files.remove(path)
+        files.remove_tree(path)
 
 
 def _refuse_mounts(folder: str) -> None:

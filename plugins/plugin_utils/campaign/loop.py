@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, cast
 from uuid import uuid4
 
-from ..analysis import schedule
+from ..analysis import methods, schedule
 from ..model.errors import Refused
 from ..model.plan import Cpus, Plan, Variant
 from ..model.record import Attempt, Entered, Record
@@ -97,7 +97,7 @@ class Loop:
                 return
             proved.append((companion, state))
 
-        sides = ["server", "client"] if self.plan.get("method", 1) == 1 else ["server"]
+        sides = ["server", "client"] if methods.number(self.plan) == 1 else ["server"]
         mitigations = [work.UNMITIGATED | dict.fromkeys(sides, each["variant"]["process"]) for each, __ in proved]
         by_name = {workload["name"]: workload for workload in self.plan["workloads"]}
         workloads = [by_name[name] for name in attempt["workloads"]]

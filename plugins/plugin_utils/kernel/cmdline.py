@@ -20,6 +20,7 @@ __all__ = [
     "name",
     "override",
     "split",
+    "switches_smt",
     "value",
 ]
 
@@ -83,6 +84,10 @@ def compose(host_cmdline: str, own: list[str], remove: list[str], hold_units: li
     if len(" ".join(parameters).encode()) > MOST_BYTES - 200:
         raise Refused(f"the command line would pass the kernel's limit of {MOST_BYTES} bytes")
     return parameters
+
+
+def switches_smt(parameters: Iterable[str]) -> bool:
+    return any("nosmt" in each or each.startswith("l1tf=full") for each in parameters)
 
 
 def memory_cap(parameters: Iterable[str]) -> int | None:

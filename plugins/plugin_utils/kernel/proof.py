@@ -153,7 +153,7 @@ def _follows(key: str, plan: Plan, variant: Variant) -> bool:
     if key in ("smt", "cpus"):
         host = cmdline.split(plan["default_cmdline"])
         replaced = set(host) - set(cmdline.override(host, variant["cmdline"], variant["cmdline_remove"]))
-        asks = any("nosmt" in each or each.startswith("l1tf=full") for each in [*parameters, *replaced])
+        asks = cmdline.switches_smt([*parameters, *replaced])
         return asks or "smt" in variant["runtime"]
     if key.startswith("process.") and variant["process"].get(key.removeprefix("process.")):
         return True

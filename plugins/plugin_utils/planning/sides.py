@@ -32,7 +32,7 @@ def arrange(settings: Settings, variants: list[Variant], facts: Facts, capacity:
         return capacity, {}
     if settings["bench_placement"] == "none" or _TAKES_CPUS & set(map(cmdline.name, parameters)):
         return capacity, {}
-    switches_smt = any("nosmt" in each or each.startswith("l1tf=full") for each in parameters)
+    switches_smt = cmdline.switches_smt(parameters)
     chosen = placement.default(facts["topology"], switches_smt or any("smt" in each["runtime"] for each in variants))
     apart = chosen.server != chosen.client
     return _loaded(capacity, chosen), {"server": chosen.server, "client": chosen.client, "whole_cores": apart}
